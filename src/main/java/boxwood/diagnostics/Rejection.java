@@ -1,0 +1,26 @@
+package boxwood.diagnostics;
+
+/** Abandons the construct in hand. Whoever can carry on catches it and reports it. */
+public final class Rejection extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final transient Diagnostic diagnostic;
+
+  public Rejection(Diagnostic diagnostic) {
+    super(diagnostic.message(), null, false, false);
+    this.diagnostic = diagnostic;
+  }
+
+  public Rejection(Span at, String message) {
+    this(Diagnostic.error(at, message));
+  }
+
+  /** Refuses, by name, a construct that parses but that Boxwood does not compile. */
+  public static Rejection unsupported(Span at, String construct) {
+    return new Rejection(at, "Boxwood does not support " + construct);
+  }
+
+  public Diagnostic diagnostic() {
+    return diagnostic;
+  }
+}

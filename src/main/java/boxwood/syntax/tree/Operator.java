@@ -1,0 +1,58 @@
+package boxwood.syntax.tree;
+
+import boxwood.diagnostics.Nullable;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The overloadable operators, each with the identifier that names it. */
+public enum Operator {
+  PLUS("+?"), NEGATE("-?"), DEREFERENCE("*?"), NOT("!?"), COMPLEMENT("~?"),
+  PRE_INCREMENT("++?"), PRE_DECREMENT("--?"), POST_INCREMENT("?++"), POST_DECREMENT("?--"),
+  ADD("?+?"), SUBTRACT("?-?"), MULTIPLY("?*?"), DIVIDE("?/?"), REMAINDER("?%?"), POWER("?\\?"),
+  SHIFT_LEFT("?<<?"), SHIFT_RIGHT("?>>?"), AND("?&?"), XOR("?^?"), OR("?|?"),
+  LESS("?<?"), GREATER("?>?"), LESS_EQUAL("?<=?"), GREATER_EQUAL("?>=?"), EQUAL("?==?"),
+  NOT_EQUAL("?!=?"),
+  ASSIGN("?=?"), ADD_ASSIGN("?+=?"), SUBTRACT_ASSIGN("?-=?"), MULTIPLY_ASSIGN("?*=?"),
+  DIVIDE_ASSIGN("?/=?"), REMAINDER_ASSIGN("?%=?"), POWER_ASSIGN("?\\=?"),
+  SHIFT_LEFT_ASSIGN("?<<=?"), SHIFT_RIGHT_ASSIGN("?>>=?"), AND_ASSIGN("?&=?"), XOR_ASSIGN("?^=?"),
+  OR_ASSIGN("?|=?"),
+  SUBSCRIPT("?[?]"), CALL("?()"), CONSTRUCT("?{}"), DESTROY("^?{}");
+
+  private static final Map<String, Operator> BY_IDENTIFIER = new HashMap<>();
+
+  static {
+    for (Operator operator : values()) {
+      BY_IDENTIFIER.put(operator.identifier, operator);
+    }
+  }
+
+  private final String identifier;
+
+  Operator(String identifier) {
+    this.identifier = identifier;
+  }
+
+  @Nullable
+  public static Operator named(String identifier) {
+    return BY_IDENTIFIER.get(identifier);
+  }
+
+  public String identifier() {
+    return identifier;
+  }
+
+  /** The operator as it stands in an expression: {@code +=} for {@code ?+=?}. */
+  public String symbol() {
+    return identifier.replace("?", "");
+  }
+
+  /** Plain or compound assignment. */
+  public boolean isAssignment() {
+    return compareTo(ASSIGN) >= 0 && compareTo(OR_ASSIGN) <= 0;
+  }
+
+  /** Constructor, destructor or plain assignment: the functions that every type is given. */
+  public boolean isLifetime() {
+    return this == CONSTRUCT || this == DESTROY || this == ASSIGN;
+  }
+}
