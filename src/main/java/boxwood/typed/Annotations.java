@@ -1,0 +1,35 @@
+package boxwood.typed;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.types.Attribute;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The attributes and assembler name that the declarations of a symbol add up to. */
+public final class Annotations {
+  private List<Attribute> attributes = List.of();
+  @Nullable private String asmLabel;
+
+  public List<Attribute> attributes() {
+    return attributes;
+  }
+
+  /** With its quotes. On an automatic variable it names a register. */
+  @Nullable
+  public String asmLabel() {
+    return asmLabel;
+  }
+
+  public void add(List<Attribute> more, @Nullable String label) {
+    if (attributes.isEmpty()) {
+      attributes = more;
+    } else if (!more.isEmpty()) {
+      var all = new ArrayList<>(attributes);
+      all.addAll(more);
+      attributes = all;
+    }
+    if (label != null) {
+      asmLabel = label;
+    }
+  }
+}

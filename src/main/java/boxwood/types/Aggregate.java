@@ -1,0 +1,122 @@
+package boxwood.types;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Span;
+import java.util.List;
+
+/**
+ * A struct or union declaration. One declared in a polymorphic function takes that function's type
+ * variables as its leading parameters, so its fields mention no variable but its own.
+ */
+public final class Aggregate {
+  private final Span at;
+  private final boolean union;
+  private final boolean local;
+  @Nullable private final Aggregate outer;
+  @Nullable private String name;
+  private Forall forall;
+  @Nullable private List<Field> fields;
+  private List<Attribute> attributes = List.of();
+  private long packing;
+  private boolean pinned;
+  @Nullable private Layout layout;
+
+  public Aggregate(Span at, @Nullable String name, boolean union, boolean local, @Nullable Aggregate outer, Forall forall) {
+    this.at = at;
+    this.name = name;
+    this.union = union;
+    this.local = local;
+    this.outer = outer;
+    this.forall = forall;
+  }
+
+  public Span at() {
+    return at;
+  }
+
+  /** The tag; failing that, the first typedef name; failing that, null. */
+  @Nullable
+  public String name() {
+    return name;
+  }
+
+  public void nameIfAnonymous(String typedefName) {
+    if (name == null) {
+      name = typedefName;
+    }
+  }
+
+  public boolean isUnion() {
+    return union;
+  }
+
+  /** Whether it is declared in a function, where its name does not identify it. */
+  public boolean isLocal() {
+    return local;
+  }
+
+  /** The aggregate in whose body it is declared. */
+  @Nullable
+  public Aggregate outer() {
+    return outer;
+  }
+
+  public Forall forall() {
+    return forall;
+  }
+
+  /** The definition's clause supersedes that of a forward declaration. */
+  public void redeclare(Forall clause) {
+    forall = clause;
+  }
+
+  /** The instance whose arguments are the aggregate's own parameters. */
+  public Type.Instance self() {
+    return new Type.Instance(this, List.copyOf(forall.variables()));
+  }
+
+  public boolean isComplete() {
+    return fields != null;
+  }
+
+  /** Empty while incomplete. */
+  public List<Field> fields() {
+    return fields == null ? List.of() : fields;
+  }
+
+  public List<Attribute> attributes() {
+    return attributes;
+  }
+
+  /** The limit that {@code #pragma pack} put on its members' alignment, or 0. */
+  public long packing() {
+    return packing;
+  }
+
+  public void complete(List<Field> members, List<Attribute> written, long packLimit) {
+    fields = List.copyOf(members);
+    attributes = written;
+    packing = packLimit;
+  }
+
+  /**
+   * Whether the unit declares a destructor or copy constructor for it, which can observe an
+   * object's address. Settled once the whole unit is checked.
+   */
+  public boolean isPinned() {
+    return pinned;
+  }
+
+  public void pin() {
+    pinned = true;
+  }
+
+  @Nullable
+  Layout cachedLayout() {
+    return layout;
+  }
+
+  void cacheLayout(@Nullable Layout computed) {
+    layout = computed;
+  }
+}
