@@ -1,0 +1,48 @@
+package boxwood.syntax;
+
+import boxwood.diagnostics.Log;
+import boxwood.diagnostics.SourceText;
+
+/** The parsers of the grammar's areas, which call one another through this, and what they share. */
+final class Grammar {
+  final Cursor in;
+  final Names names;
+  final Lookahead lookahead;
+
+  final DeclarationParser declarations;
+  final SpecifierParser specifiers;
+  final DeclaratorParser declarators;
+  final PrefixTypeParser prefixTypes;
+  final TagParser tags;
+  final ForallParser foralls;
+  final AttributeParser attributes;
+  final InitializerParser initializers;
+  final ExpressionParser expressions;
+  final PostfixParser postfixes;
+  final PrimaryParser primaries;
+  final StatementParser statements;
+  final ForControlParser forControls;
+  final ConcurrencyParser concurrency;
+  final AsmParser assembly;
+
+  Grammar(SourceText source, Log log) {
+    in = new Cursor(source, log);
+    names = new Names();
+    lookahead = new Lookahead(in);
+    declarations = new DeclarationParser(this);
+    specifiers = new SpecifierParser(this);
+    declarators = new DeclaratorParser(this);
+    prefixTypes = new PrefixTypeParser(this);
+    tags = new TagParser(this);
+    foralls = new ForallParser(this);
+    attributes = new AttributeParser(this);
+    initializers = new InitializerParser(this);
+    expressions = new ExpressionParser(this);
+    postfixes = new PostfixParser(this);
+    primaries = new PrimaryParser(this);
+    statements = new StatementParser(this);
+    forControls = new ForControlParser(this);
+    concurrency = new ConcurrencyParser(this);
+    assembly = new AsmParser(this);
+  }
+}

@@ -1,0 +1,274 @@
+package boxwood.syntax;
+
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Log;
+import boxwood.diagnostics.SourceText;
+import boxwood.diagnostics.Span;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Splits preprocessed text into tokens. The range operators of {@code for} ({@code ~=}, {@code -~}
+ * and so on) stay apart as C's own tokens, so {@code a+~b} keeps its meaning elsewhere.
+ */
+final class Lexer {
+  private static final int LONGEST_OPERATOR_NAME = "?<<=?".length();
+  private static final int LONGEST_PUNCTUATOR = "<<=".length();
+  private static final String BYTE_ORDER_MARK = "\357\273\277";
+
+  private final SourceText source;
+  private final Log log;
+  private final Words words = new Words();
+  private final LineMarkers markers;
+  private final List<Token> tokens = new ArrayList<>();
+
+  /** The text, padded with zeros so that looking ahead needs no test for the end. */
+  private final byte[] text;
+
+  private final int length;
+  private int at;
+  private boolean atLineStart = true;
+  private boolean inC;
+
+  private Lexer(SourceText source, Log log) {
+    this.source = source;
+    this.log = log;
+    markers = new LineMarkers(source, new Span(source, 0, 0).file());
+    length = source.text().length();
+    text = Arrays.copyOf(source.text().getBytes(StandardCharsets.ISO_8859_1), length + 16);
+    at = source.text().startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
+  }
+
+  /** The last token is {@link TokenKind#END}. */
+  static Token[] tokenize(SourceText source, Log log) {
+    var lexer = new Lexer(source, log);
+    while (lexer.at < lexer.length) {
+      lexer.step();
+    }
+    int end = lexer.tokens.isEmpty() ? 0 : lexer.tokens.getLast().end();
+    lexer.tokens.add(new Token(TokenKind.END, end, end, Word.NONE, false));
+    return lexer.tokens.toArray(new Token[0]);
+  }
+
+  static boolean isDigit(int character) {
+    return character >= '0' && character <= '9';
+  }
+
+  /** Bytes past ASCII are negative, and count as letters. */
+  private static boolean isLetter(byte character) {
+    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z')
+        || character == '_' || character == '$' || character < 0;
+  }
+
+  private void step() {
+    byte first = text[at];
+    if (first == ' ' || (first >= '\t' && first <= '\r')) {
+      atLineStart |= first == '\n';
+      at++;
+    } else if (isLetter(first) || universalNameLength(at) > 0) {
+      word();
+    } else if (isDigit(first) || (first == '.' && isDigit(text[at + 1]))) {
+      number();
+    } else if (first == '"' || first == '\'') {
+      quoted(at);
+    } else if (first == '#' && atLineStart) {
+      directive();
+    } else if (first == '/' && (text[at + 1] == '/' || text[at + 1] == '*')) {
+      comment();
+    } else if (first == '`' && text[at + 1] == '`' && isLetter(text[at + 2])) {
+      int start = at;
+      at += 2;
+      add(TokenKind.NAME, start, identifier());
+    } else if (inC || !operatorName()) {
+      punctuator();
+    }
+  }
+
+  private void add(TokenKind kind, int start, Word word) {
+    tokens.add(new Token(kind, start, at, word, inC));
+    atLineStart = false;
+  }
+
+  private void word() {
+    int start = at;
+    Word word = identifier();
+    if ((text[at] == '"' || text[at] == '\'') && isEncodingPrefix(word.text)) {
+      quoted(start);
+    } else {
+      add(inC ? word.kindInC : word.kind, start, word);
+    }
+  }
+
+  private static boolean isEncodingPrefix(String word) {
+    return switch (word) {
+      case "L", "u", "U", "u8", "L_", "u_", "U_", "u8_" -> true;
+      default -> false;
+    };
+  }
+
+  private Word identifier() {
+    int start = at;
+    while (isLetter(text[at]) || isDigit(text[at])) {
+      at++;
+    }
+    return universalNameLength(at) == 0 ? words.intern(text, start, at) : extendedIdentifier(start);
+  }
+
+  /** gcc writes letters past ASCII as universal character names; a name holds them as UTF-8. */
+  private Word extendedIdentifier(int start) {
+    var name = new StringBuilder().append(source.text(), start, at);
+    while (isLetter(text[at]) || isDigit(text[at]) || universalNameLength(at) > 0) {
+      int escape = universalNameLength(at);
+      if (escape == 0) {
+        name.append(source.text().charAt(at++));
+      } else {
+        long code = Long.parseLong(source.text(), at + 2, at + escape, 16);
+        String letter = Character.toString((int) Math.min(code, Character.MAX_CODE_POINT));
+        name.append(new String(letter.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
+        at += escape;
+      }
+    }
+    return words.intern(name.toString());
+  }
+
+  private int universalNameLength(int start) {
+    if (text[start] != '\\' || (text[start + 1] != 'u' && text[start + 1] != 'U')) {
+      return 0;
+    }
+    int size = text[start + 1] == 'u' ? 6 : 10;
+    for (int digit = 2; digit < size; digit++) {
+      if (Character.digit(text[start + digit], 16) < 0) {
+        return 0;
+      }
+    }
+    return size;
+  }
+
+  /** Unlike a preprocessing number, this stops at a second point, for the sake of {@code t.1.0}. */
+  private void number() {
+    int start = at;
+    char exponent = text[at] == '0' && (text[at + 1] | ' ') == 'x' ? 'p' : 'e';
+    boolean seenPoint = false;
+    while (true) {
+      byte next = text[at];
+      if (next == '.' && !seenPoint && text[at + 1] != '.') {
+        seenPoint = true;
+      } else if (next == '+' || next == '-') {
+        int letter = text[at - 1] == '_' ? at - 2 : at - 1;
+        if ((text[letter] | ' ') != exponent || !isDigit(text[at + 1])) {
+          break;
+        }
+      } else if (!isLetter(next) && !isDigit(next)) {
+        break;
+      }
+      at++;
+    }
+    add(TokenKind.NUMBER, start, Word.NONE);
+  }
+
+  private void quoted(int start) {
+    byte quote = text[at++];
+    while (at < length && text[at] != quote && text[at] != '\n') {
+      at += text[at] == '\\' && at + 1 < length ? 2 : 1;
+    }
+    if (text[at] == quote) {
+      at++;
+      add(quote == '"' ? TokenKind.STRING : TokenKind.CHARACTER, start, Word.NONE);
+    } else {
+      error(start, "missing terminating " + (char) quote + " character");
+    }
+  }
+
+  private void directive() {
+    int start = at++;
+    while (text[at] == ' ' || text[at] == '\t') {
+      at++;
+    }
+    int name = at;
+    at = endOfLine();
+    if (isDigit(text[name])) {
+      markers.read(name, at);
+      inC = markers.origin() == SourceText.Origin.SYSTEM;
+    } else if (source.text().startsWith("line ", name)) {
+      markers.read(name + "line ".length(), at);
+    } else if (source.text().startsWith("pragma", name) || source.text().startsWith("ident", name)) {
+      add(TokenKind.DIRECTIVE, start, Word.NONE);
+    } else if (name < at && !source.text().startsWith("define", name) && !source.text().startsWith("undef", name)) {
+      error(start, "this directive cannot appear in preprocessed text");
+    }
+  }
+
+  private int endOfLine() {
+    int end = source.text().indexOf('\n', at);
+    return end < 0 ? length : end;
+  }
+
+  private void comment() {
+    if (text[at + 1] == '/') {
+      at = endOfLine();
+      return;
+    }
+    int start = at;
+    int close = source.text().indexOf("*/", at + 2);
+    at = close < 0 ? length : close + 2;
+    if (close < 0) {
+      error(start, "unterminated comment");
+    }
+  }
+
+  private boolean operatorName() {
+    int start = at;
+    if (text[at] == '?' && text[at + 1] == '`' && isLetter(text[at + 2])) {
+      at += 2;
+      add(TokenKind.OPERATOR_NAME, start, words.intern("?`" + identifier().text));
+      return true;
+    }
+    if (text[at] != '?' && text[at + 1] != '?' && text[at + 2] != '?') {
+      return false;
+    }
+    int size = operatorNameLength(at);
+    if (size == 0) {
+      return false;
+    }
+    // In "int *?+?(S, S)" the question mark belongs to the second name, not to "*?".
+    boolean prefix = text[at] != '?' && text[at + size - 1] == '?';
+    if (prefix && (operatorNameLength(at + size - 1) > 0 || text[at + size] == '`')) {
+      return false;
+    }
+    at += size;
+    add(TokenKind.OPERATOR_NAME, start, words.intern(text, start, at));
+    return true;
+  }
+
+  private int operatorNameLength(int start) {
+    for (int size = LONGEST_OPERATOR_NAME; size > 1; size--) {
+      Word word = words.find(text, start, start + size);
+      if (word != null && word.kind == TokenKind.OPERATOR_NAME && text[start + 1] != '`') {
+        return size;
+      }
+    }
+    return 0;
+  }
+
+  private void punctuator() {
+    int start = at;
+    boolean alone = "(),;{}[]".indexOf(text[at]) >= 0;
+    for (int size = alone ? 1 : LONGEST_PUNCTUATOR; size > 0; size--) {
+      Word word = words.find(text, start, start + size);
+      if (word != null && word.kind.group == TokenKind.Group.PUNCTUATOR) {
+        at += size;
+        add(word.kind, start, word);
+        return;
+      }
+    }
+    byte stray = text[at++];
+    String shown = stray > ' ' && stray < 127 ? "'" + (char) stray + "'" : "byte " + stray;
+    error(start, "stray " + shown + " in program");
+  }
+
+  private void error(int start, String message) {
+    log.report(Diagnostic.error(new Span(source, start, at), message));
+  }
+}

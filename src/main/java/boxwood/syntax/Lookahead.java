@@ -1,0 +1,174 @@
+package boxwood.syntax;
+
+import boxwood.syntax.Names.Meaning;
+
+/** Decides, without consuming anything, whether a type, a declaration or an attribute comes next. */
+final class Lookahead {
+  private final Cursor in;
+
+  Lookahead(Cursor in) {
+    this.in = in;
+  }
+
+  boolean startsDeclaration() {
+    int ahead = 0;
+    while (in.kind(ahead) == TokenKind.EXTENSION || startsAttribute(ahead)) {
+      ahead = in.kind(ahead) == TokenKind.EXTENSION ? ahead + 1 : afterAttributes(ahead);
+    }
+    return switch (in.kind(ahead)) {
+      case STATIC_ASSERT, TRAIT, OLD_TYPE_CLASS -> true;
+      // Two names in a row can only be a declaration whose type is unknown.
+      case NAME -> startsType(ahead) || in.kind(ahead + 1) == TokenKind.NAME;
+      default -> startsType(ahead);
+    };
+  }
+
+  /** Whether specifiers or a Cforall-style type ({@code * int}, {@code [int, int]}) start here. */
+  boolean startsType(int start) {
+    int ahead = start;
+    while (!in.peek(ahead).inC() && ahead - start <= 2 * Cursor.NESTING_LIMIT) {
+      TokenKind kind = in.kind(ahead);
+      if (isPointerOrReference(kind)) {
+        ahead++;
+      } else if (kind != TokenKind.LEFT_BRACKET || startsAttribute(ahead)) {
+        break;
+      } else if (in.kind(ahead + 1) == TokenKind.RIGHT_BRACKET) {
+        return true;
+      } else {
+        return startsBracketedType(ahead);
+      }
+    }
+    return startsSpecifiers(ahead);
+  }
+
+  private boolean startsBracketedType(int ahead) {
+    int outer = in.descend();
+    boolean type = startsType(ahead + 1) || (in.after(ahead) > ahead + 1 && startsType(in.after(ahead)));
+    in.ascend(outer);
+    return type;
+  }
+
+  boolean startsSpecifiers(int ahead) {
+    return switch (in.kind(ahead)) {
+      case TYPEDEF, EXTERN, STATIC, AUTO, REGISTER, THREAD_LOCAL, INLINE, NORETURN, ALIGNAS, FORTRAN, CONST, VOLATILE,
+          RESTRICT, ATOMIC, CHAR, SHORT, INT, LONG, DOUBLE, SIGNED, UNSIGNED, COMPLEX, INT128, SIMPLE_TYPE,
+          UNSUPPORTED_TYPE, STRUCT, UNION, ENUM, TYPEOF, BASETYPEOF, FORALL, EXCEPTION, GENERATOR, COROUTINE, MONITOR,
+          THREAD, VTABLE -> true;
+      case MUTEX -> in.kind(ahead + 1) != TokenKind.LEFT_PAREN;
+      case NAME -> isTypeName(ahead) && !startsEnumerator(ahead);
+      case DOT -> in.peek(ahead + 1).word().everType && !in.peek(ahead).inC();
+      default -> startsAttribute(ahead);
+    };
+  }
+
+  /**
+   * Whether the name here is a type. Where it could also be a value, such as a member opened by
+   * {@code with} or a variable named after its own type, the next tokens decide.
+   */
+  boolean isTypeName(int ahead) {
+    Word word = in.peek(ahead).word();
+    return switch (word.meaning) {
+      case UNDECLARED -> false;
+      case VALUE -> word.everType && continuesOnlyType(ahead + 1);
+      case TYPE_OVER_VALUE -> in.kind(ahead + 1) != TokenKind.LEFT_PAREN && !continuesOnlyValue(ahead + 1);
+      case TYPE, GENERIC -> !word.everMember || !continuesOnlyValue(ahead + 1);
+    };
+  }
+
+  /** Whether the name here is a type, in a place where no expression can stand. */
+  boolean isTypeInDeclaration(int ahead) {
+    Word word = in.peek(ahead).word();
+    if (word.meaning != Meaning.VALUE) {
+      return word.meaning != Meaning.UNDECLARED;
+    }
+    TokenKind next = in.kind(ahead + 1);
+    return word.everType && (isPointerOrReference(next) || next == TokenKind.OPERATOR_NAME || continuesOnlyType(ahead + 1)
+        || (word.everGeneric && next == TokenKind.LEFT_PAREN));
+  }
+
+  private boolean continuesOnlyType(int start) {
+    int ahead = start;
+    if (in.peek(ahead - 1).word().everGeneric && in.kind(ahead) == TokenKind.LEFT_PAREN) {
+      ahead = in.after(ahead);
+    }
+    if (in.kind(ahead) == TokenKind.NAME || in.kind(ahead) == TokenKind.CONST) {
+      return true;
+    }
+    if (!isPointerOrReference(in.kind(ahead))) {
+      return false;
+    }
+    while (isPointerOrReference(in.kind(ahead))) {
+      ahead++;
+    }
+    return switch (in.kind(ahead)) {
+      case RIGHT_PAREN, COMMA, CONST -> true;
+      case NAME -> in.kind(ahead + 1) == TokenKind.ASSIGN;
+      default -> false;
+    };
+  }
+
+  private boolean continuesOnlyValue(int ahead) {
+    return switch (in.kind(ahead)) {
+      case ARROW, PLUS_PLUS, MINUS_MINUS, QUESTION, OR_OR, BACKQUOTE, LEFT_BRACE -> true;
+      case STAR, AMPERSAND -> in.kind(ahead + 1) == TokenKind.NUMBER;
+      case DOT -> !in.peek(ahead - 1).word().everEnumeration && !in.peek(ahead + 1).word().everType;
+      default -> in.peek(ahead).word().binary != null;
+    };
+  }
+
+  /** Whether the type name here begins {@code E.a} or {@code A.E.a}, rather than a nested type. */
+  private boolean startsEnumerator(int start) {
+    int ahead = start;
+    while (continuesNestedType(ahead + 1)) {
+      ahead += 2;
+    }
+    return in.kind(ahead + 1) == TokenKind.DOT;
+  }
+
+  /** Whether {@code . Inner} follows a type at this place. */
+  boolean continuesNestedType(int ahead) {
+    return in.kind(ahead) == TokenKind.DOT && in.peek(ahead + 1).word().everType && !in.peek(ahead - 1).word().everEnumeration;
+  }
+
+  static boolean isPointerOrReference(TokenKind kind) {
+    return kind == TokenKind.STAR || kind == TokenKind.AMPERSAND || kind == TokenKind.AND_AND;
+  }
+
+  boolean startsAttribute(int ahead) {
+    TokenKind kind = in.kind(ahead);
+    return kind == TokenKind.ATTRIBUTE || kind == TokenKind.AT_BRACKET
+        || (kind == TokenKind.LEFT_BRACKET && in.kind(ahead + 1) == TokenKind.LEFT_BRACKET && holdsAttributes(ahead + 2));
+  }
+
+  int afterAttributes(int start) {
+    int ahead = start;
+    while (startsAttribute(ahead)) {
+      ahead = in.after(in.kind(ahead) == TokenKind.ATTRIBUTE ? ahead + 1 : ahead);
+    }
+    return ahead;
+  }
+
+  /** Double brackets hold a nested tuple unless every item is a standard or prefixed attribute. */
+  private boolean holdsAttributes(int start) {
+    int ahead = start;
+    while (true) {
+      if (in.kind(ahead + 1) == TokenKind.COLON && in.kind(ahead + 2) == TokenKind.COLON) {
+        ahead += 3;
+      } else if (!in.peek(ahead).inC() && !isStandardAttribute(in.peek(ahead).text())) {
+        return false;
+      }
+      ahead = in.kind(ahead + 1) == TokenKind.LEFT_PAREN ? in.after(ahead + 1) : ahead + 1;
+      if (in.kind(ahead) != TokenKind.COMMA) {
+        return in.kind(ahead) == TokenKind.RIGHT_BRACKET && in.kind(ahead + 1) == TokenKind.RIGHT_BRACKET;
+      }
+      ahead++;
+    }
+  }
+
+  private static boolean isStandardAttribute(String name) {
+    return switch (AttributeParser.plainName(name)) {
+      case "deprecated", "nodiscard", "fallthrough", "maybe_unused", "noreturn", "_Noreturn", "unsequenced", "reproducible", "unused" -> true;
+      default -> false;
+    };
+  }
+}

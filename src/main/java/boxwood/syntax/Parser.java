@@ -1,0 +1,25 @@
+package boxwood.syntax;
+
+import boxwood.diagnostics.Log;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.SourceText;
+import boxwood.syntax.tree.Decl;
+import java.util.List;
+
+/** Turns preprocessed Cforall into a syntax tree. */
+public final class Parser {
+  private Parser() {}
+
+  /**
+   * Parses a translation unit, and records its line markers in {@code source}. A declaration or
+   * statement with a syntax error is reported and left out.
+   */
+  public static List<Decl> parse(SourceText source, Log log) {
+    try {
+      return new Grammar(source, log).declarations.translationUnit();
+    } catch (Rejection tooManyErrors) {
+      log.report(tooManyErrors.diagnostic());
+      return List.of();
+    }
+  }
+}
