@@ -1,0 +1,29 @@
+package boxwood.driver;
+
+import java.io.PrintStream;
+import java.nio.file.Path;
+
+/**
+ * Whoever gave the command: a shell, or a test in the same JVM.
+ *
+ * @param directory what relative paths start from
+ * @param terminal whether {@code err} can show colours
+ */
+record Caller(Path directory, PrintStream out, PrintStream err, boolean terminal) {
+  static Caller fromLauncher() {
+    boolean terminal = Boolean.getBoolean("boxwood.terminal");
+    return new Caller(Path.of("").toAbsolutePath(), System.out, System.err, terminal);
+  }
+
+  Path resolve(String path) {
+    return directory.resolve(path);
+  }
+
+  Caller withStreams(PrintStream newOut, PrintStream newErr) {
+    return new Caller(directory, newOut, newErr, terminal);
+  }
+
+  void say(String message) {
+    err.println("boxwood: " + message);
+  }
+}

@@ -1,0 +1,269 @@
+package boxwood.driver;
+
+import boxwood.diagnostics.Nullable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+
+/** Reads gcc's command line, with Cforall's additions, and sorts each option to its stage. */
+final class CommandLine {
+  /** These take a value, either joined or as the next word. A prefix follows its longer forms. */
+  private static final List<String> PREPROCESSOR_VALUED =
+      List.of(
+          "-D",
+          "-U",
+          "-I",
+          "-MF",
+          "-MT",
+          "-MQ",
+          "-include",
+          "-imacros",
+          "-isystem",
+          "-iquote",
+          "-idirafter",
+          "-iprefix",
+          "-iwithprefixbefore",
+          "-iwithprefix",
+          "-Xpreprocessor");
+
+  private static final Set<String> PREPROCESSOR_FLAGS =
+      Set.of("-MD", "-MMD", "-MP", "-MG", "-H", "-nostdinc", "-undef", "-trigraphs");
+
+  /** These shape the text that {@code -E} prints, and would spoil the translator's input. */
+  private static final Set<String> LISTING_FLAGS =
+      Set.of("-P", "-C", "-CC", "-dM", "-dD", "-dN", "-dI", "-dU");
+
+  private static final Set<String> DIALECT_FLAGS =
+      Set.of("-ansi", "-pedantic", "-pedantic-errors", "-Wpedantic", "-Werror=pedantic");
+
+  private static final Set<String> LINKER_VALUED = Set.of("-L", "-Xlinker", "-T", "-u", "-z", "-e");
+
+  private static final Set<String> LINKER_FLAGS =
+      Set.of(
+          "-shared",
+          "-shared-libgcc",
+          "-pie",
+          "-no-pie",
+          "-rdynamic",
+          "-export-dynamic",
+          "-s",
+          "-nostartfiles");
+
+  private static final Set<String> COMMON_VALUED =
+      Set.of(
+          "-B",
+          "-Xassembler",
+          "-Xclang",
+          "-mllvm",
+          "-target",
+          "--param",
+          "--sysroot",
+          "-isysroot",
+          "-dumpbase",
+          "-dumpdir",
+          "-aux-info",
+          "-specs",
+          "-wrapper");
+
+  private final Options options = new Options();
+  private final List<String> listingFlags = new ArrayList<>();
+  private final Deque<String> words;
+  private boolean calledCfa;
+  @Nullable private String language;
+
+  private CommandLine(List<String> words) {
+    this.words = new ArrayDeque<>(words);
+  }
+
+  static Options parse(List<String> arguments, Caller caller) {
+    // The launcher puts this first when its own name is cfa.
+    boolean calledCfa = !arguments.isEmpty() && arguments.getFirst().equals("--driver-mode=cfa");
+    List<String> words = arguments.subList(calledCfa ? 1 : 0, arguments.size());
+    List<String> runArguments = null;
+    if (!words.isEmpty() && words.getFirst().equals("run")) {
+      int dashes = words.indexOf("--");
+      runArguments = dashes < 0 ? List.of() : words.subList(dashes + 1, words.size());
+      words = words.subList(1, dashes < 0 ? words.size() : dashes);
+    }
+    var commandLine = new CommandLine(ResponseFiles.expand(words, caller));
+    commandLine.calledCfa = calledCfa;
+    commandLine.options.runArguments = runArguments;
+    return commandLine.readAll();
+  }
+
+  private Options readAll() {
+    while (!words.isEmpty()) {
+      String word = words.removeFirst();
+      if (word.equals("-")) {
+        options.inputs.add(new Input.Source(word, language != null ? language : Input.CFORALL));
+      } else if (!word.startsWith("-")) {
+        options.inputs.add(Input.file(word, language, calledCfa));
+      } else if (!readOwnOption(word) && !readGoal(word) && !readStageOption(word)) {
+        readCommonOption(word);
+      }
+    }
+    if (options.goal == Goal.PREPROCESSED) {
+      options.preprocessorFlags.addAll(listingFlags);
+    }
+    return options;
+  }
+
+  private boolean readOwnOption(String word) {
+    switch (word) {
+      case "--cc", "-compiler" -> options.compilerCommand = next(word);
+      case "-debug", "-nodebug" -> options.debug = word.equals("-debug");
+      case "-quiet", "-noquiet" -> options.banner = word.equals("-noquiet");
+      case "-help", "-nohelp" -> options.briefHelp = word.equals("-help");
+      case "-fspecialize", "-fno-specialize" -> options.specialize = word.equals("-fspecialize");
+      case "--help" -> options.help = true;
+      case "--version" -> options.version = true;
+      case "-v" -> options.verbose = true;
+      case "-save-temps" -> options.saveTemporaries = true;
+      case "-no-include-stdhdr" -> options.wrappedHeaders = false;
+      case "-nolib" -> options.linkLibrary = false;
+      case "-invariant", "--invariant" -> {}
+      case "-XCFA" -> readTranslatorOptions(next(word));
+      case "-m16", "-m32", "-mx32" ->
+          throw new Failure(
+              "Boxwood does not support " + word + ": it compiles for 64-bit targets");
+      case "--" -> throw new Failure("'--' starts a program's arguments, and needs 'boxwood run'");
+      default -> {
+        return readJoinedOwnOption(word);
+      }
+    }
+    return true;
+  }
+
+  private boolean readJoinedOwnOption(String word) {
+    if (word.startsWith("--cc=")) {
+      options.compilerCommand = word.substring("--cc=".length());
+    } else if (word.startsWith("-XCFA,")) {
+      readTranslatorOptions(word.substring("-XCFA,".length()));
+    } else if (word.startsWith("-o")) {
+      options.output = value("-o", word);
+    } else if (word.startsWith("-x")) {
+      String name = value("-x", word);
+      language = name.equals("none") ? null : name;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void readTranslatorOptions(String list) {
+    for (String option : list.split(",", -1)) {
+      switch (option) {
+        case "--eager" -> options.eager = true;
+        case "-L", "-N" -> options.lineMarkers = option.equals("-L");
+        case "-n" -> options.prelude = false;
+        case "-m" -> options.wrapMain = false;
+        // The output is always deterministic, and holds only what the program reaches.
+        case "-p", "--deterministic-out", "--invariant" -> {}
+        default -> throw new Failure("unknown translator option '" + option + "' after -XCFA");
+      }
+    }
+  }
+
+  private boolean readGoal(String word) {
+    Goal goal =
+        switch (word) {
+          case "-E", "-M", "-MM" -> Goal.PREPROCESSED;
+          case "--emit-c", "-CFA" -> Goal.C_SOURCE;
+          case "-fsyntax-only" -> Goal.SYNTAX_CHECK;
+          case "-S" -> Goal.ASSEMBLY;
+          case "-c" -> Goal.OBJECT;
+          default -> null;
+        };
+    if (goal == null) {
+      return false;
+    }
+    if (word.startsWith("-M")) {
+      options.preprocessorFlags.add(word);
+    }
+    options.translationAsked |= goal == Goal.C_SOURCE;
+    if (goal.compareTo(options.goal) < 0) {
+      options.goal = goal;
+    }
+    return true;
+  }
+
+  /** Reads an option that only the preprocessor or only the linker takes. */
+  private boolean readStageOption(String word) {
+    for (String name : PREPROCESSOR_VALUED) {
+      if (word.startsWith(name)) {
+        options.preprocessorFlags.add(name);
+        options.preprocessorFlags.add(value(name, word));
+        return true;
+      }
+    }
+    if (PREPROCESSOR_FLAGS.contains(word) || word.startsWith("-Wp,")) {
+      options.preprocessorFlags.add(word);
+    } else if (LISTING_FLAGS.contains(word)) {
+      listingFlags.add(word);
+    } else if (DIALECT_FLAGS.contains(word)
+        || word.startsWith("-std=")
+        || word.startsWith("--std=")) {
+      options.dialectFlags.add(word);
+    } else if (word.startsWith("-l")) {
+      options.inputs.add(new Input.Library(value("-l", word)));
+    } else if (LINKER_VALUED.contains(word)) {
+      options.inputs.add(new Input.LinkerFlag(word));
+      options.inputs.add(new Input.LinkerFlag(next(word)));
+    } else if (word.equals("-r") || word.equals("-nostdlib") || word.equals("-nodefaultlibs")) {
+      options.inputs.add(new Input.LinkerFlag(word));
+      options.linkLibrary = false;
+    } else if (LINKER_FLAGS.contains(word)
+        || word.startsWith("-Wl,")
+        || word.startsWith("-L")
+        || word.startsWith("-static")
+        || word.startsWith("-fuse-ld=")) {
+      options.inputs.add(new Input.LinkerFlag(word));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** Passes an option on to the C compiler, and notes what it means for Boxwood too. */
+  private void readCommonOption(String word) {
+    if (options.warnings.read(word)) {
+      return;
+    }
+    options.commonFlags.add(word);
+    if (COMMON_VALUED.contains(word)) {
+      options.commonFlags.add(next(word));
+    } else if (word.startsWith("-O")) {
+      options.optimize = !word.equals("-O0") && !word.equals("-Og");
+    } else if (word.startsWith("-print-")
+        || word.startsWith("--print-")
+        || word.startsWith("-dump")) {
+      options.query = true;
+    } else {
+      readColour(word);
+    }
+  }
+
+  private void readColour(String word) {
+    switch (word) {
+      case "-fdiagnostics-color", "-fdiagnostics-color=always", "-fcolor-diagnostics" ->
+          options.colour = true;
+      case "-fno-diagnostics-color", "-fdiagnostics-color=never", "-fno-color-diagnostics" ->
+          options.colour = false;
+      case "-fdiagnostics-color=auto" -> options.colour = null;
+      default -> {}
+    }
+  }
+
+  private String value(String name, String word) {
+    return word.length() > name.length() ? word.substring(name.length()) : next(name);
+  }
+
+  private String next(String option) {
+    if (words.isEmpty()) {
+      throw new Failure("missing argument to '" + option + "'");
+    }
+    return words.removeFirst();
+  }
+}

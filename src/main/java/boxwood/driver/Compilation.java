@@ -1,0 +1,161 @@
+package boxwood.driver;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import boxwood.diagnostics.Nullable;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Takes one source file to the goal, or to an object file if the goal is a program.
+ *
+ * @param output null for standard output, or when the goal has no output
+ */
+record Compilation(Toolchain tools, Options options, Input.Source source, @Nullable String output)
+    implements Job {
+  private static final List<String> CFORALL_MACROS =
+      List.of(
+          "-D__cforall",
+          "-D__CFA__",
+          "-D__CFORALL__",
+          "-D__CFA_MAJOR__=1",
+          "-D__CFA_MINOR__=0",
+          "-D__CFA_PATCH__=0",
+          "-D_GNU_SOURCE");
+
+  /** Destructors run during unwinding, and signed overflow wraps. */
+  private static final List<String> CFORALL_SEMANTICS =
+      "amd64".equals(System.getProperty("os.arch"))
+          ? List.of("-std=gnu11", "-fexceptions", "-fwrapv", "-mcx16")
+          : List.of("-std=gnu11", "-fexceptions", "-fwrapv");
+
+  @Override
+  public String subject() {
+    return source.path();
+  }
+
+  @Override
+  public boolean run(Caller caller) throws IOException {
+    if (!source.isCforall()) {
+      return compileForeign(caller);
+    }
+    if (options.goal == Goal.PREPROCESSED) {
+      return finish(preprocessorCommand(caller), caller);
+    }
+    var preprocessed = new ByteArrayOutputStream(1 << 16);
+    if (tools.subprocesses().run(preprocessorCommand(caller), caller, preprocessed) != 0) {
+      return false;
+    }
+    Optional<String> code =
+        new Translation(tools.installation(), options, caller)
+            .translate(source.path(), preprocessed.toString(ISO_8859_1));
+    if (code.isEmpty()) {
+      return false;
+    }
+    if (options.goal == Goal.C_SOURCE) {
+      emit(code.get(), caller);
+      return true;
+    }
+    return compileGenerated(code.get(), caller);
+  }
+
+  private List<String> preprocessorCommand(Caller caller) {
+    List<String> command = cforallCommand(caller);
+    command.addAll(CFORALL_MACROS);
+    if (options.debug) {
+      command.add("-D__CFA_DEBUG__");
+    }
+    Path library = tools.installation().library();
+    Collections.addAll(command, "-isystem", library.toString());
+    if (options.wrappedHeaders) {
+      Collections.addAll(command, "-isystem", library.resolve("stdhdr").toString());
+    }
+    Collections.addAll(command, "-isystem", library.resolve("concurrency").toString());
+    Collections.addAll(command, "-isystem", library.resolve("collections").toString());
+    if (options.prelude) {
+      Collections.addAll(command, "-include", tools.installation().prelude().toString());
+    }
+    addSourceFlags(command);
+    Collections.addAll(command, "-E", "-x", "c", source.path());
+    return command;
+  }
+
+  private void emit(String code, Caller caller) {
+    if (output == null || output.equals("-")) {
+      caller.out().writeBytes(code.getBytes(ISO_8859_1));
+    } else {
+      TextFiles.write(caller.resolve(output), code);
+    }
+  }
+
+  private boolean compileGenerated(String code, Caller caller) throws IOException {
+    if (options.saveTemporaries && !source.path().endsWith(".ifa")) {
+      TextFiles.write(caller.resolve(source.stem() + ".ifa"), code);
+    }
+    Path generated = tools.scratch().file(source.stem() + ".i");
+    Files.write(generated, code.getBytes(ISO_8859_1));
+    List<String> command = cforallCommand(caller);
+    Collections.addAll(
+        command, "-Wno-deprecated", "-Wno-strict-aliasing", "-Wno-cast-function-type");
+    if (tools.compiler().isClang()) {
+      // Boxwood has already given this warning, under the same name.
+      command.add("-Wno-self-assign");
+    }
+    Collections.addAll(command, options.goal.flag(), "-x", "cpp-output", generated.toString());
+    return finish(command, caller);
+  }
+
+  private boolean compileForeign(Caller caller) throws IOException {
+    if (options.goal == Goal.C_SOURCE) {
+      throw new Failure(
+          "--emit-c translates only Cforall; put -x cfa before "
+              + source.path()
+              + " to read it so");
+    }
+    List<String> command = tools.compiler().command(options, caller);
+    addSourceFlags(command);
+    if (source.language() != null) {
+      Collections.addAll(command, "-x", source.language());
+    }
+    Collections.addAll(command, options.goal.flag(), source.path());
+    return finish(command, caller);
+  }
+
+  /** The defaults come before the user's options, which may override them. */
+  private List<String> cforallCommand(Caller caller) {
+    List<String> command = new ArrayList<>(tools.compiler().command(options, caller));
+    command.addAll(tools.compiler().words().size(), CFORALL_SEMANTICS);
+    return command;
+  }
+
+  private void addSourceFlags(List<String> command) {
+    List<String> flags = options.preprocessorFlags;
+    command.addAll(options.dialectFlags);
+    command.addAll(flags);
+    if (options.goal == Goal.PREPROCESSED || !(flags.contains("-MD") || flags.contains("-MMD"))) {
+      return;
+    }
+    // The C compiler would derive these names from -o, but it is not shown the user's -o.
+    String target = options.output != null ? options.output : source.stem() + ".o";
+    if (!flags.contains("-MF")) {
+      Collections.addAll(command, "-MF", Input.withoutSuffix(target) + ".d");
+    }
+    if (!flags.contains("-MT") && !flags.contains("-MQ")) {
+      Collections.addAll(command, "-MQ", target);
+    }
+  }
+
+  /** Runs the last step. The C compiler removes its own output if it fails. */
+  private boolean finish(List<String> command, Caller caller) throws IOException {
+    if (output != null) {
+      Collections.addAll(command, "-o", output);
+    }
+    return tools.subprocesses().succeeds(command, caller);
+  }
+}

@@ -1,0 +1,114 @@
+package boxwood.driver;
+
+import boxwood.diagnostics.Nullable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Carries out one {@code boxwood} command. */
+record Driver(Installation installation, Caller caller) {
+  /** Returns the exit status. Every problem is reported, and none is thrown. */
+  int run(List<String> arguments) {
+    try {
+      int status = run(CommandLine.parse(arguments, caller));
+      if (caller.out().checkError()) {
+        throw new Failure("cannot write to standard output");
+      }
+      return status;
+    } catch (IOException | RuntimeException | Error thrown) {
+      return Failure.report(thrown, "the command", caller);
+    }
+  }
+
+  private int run(Options options) throws IOException {
+    if (options.help || options.version) {
+      caller.out().print(options.help ? Help.USAGE : Help.VERSION + "\n");
+      return 0;
+    }
+    if (options.banner || options.verbose || options.briefHelp) {
+      caller.err().println(Help.VERSION + (options.debug ? ", debug" : ", no debug"));
+      caller.err().print(options.briefHelp ? Help.USAGE : "");
+      if (options.inputs.isEmpty() && (options.verbose || options.briefHelp)) {
+        return 0;
+      }
+    }
+    if (!options.query) {
+      new RequestCheck(options, caller).check();
+    }
+    CCompiler compiler = CCompiler.find(options.compilerCommand, caller);
+    try (var scratch = new Scratch()) {
+      var tools = new Toolchain(installation, compiler, new Subprocesses(scratch, options.verbose));
+      if (options.query) {
+        return statusOf(tools.subprocesses().succeeds(compiler.command(options, caller), caller));
+      }
+      return options.goal == Goal.PROGRAM ? build(tools, options) : compile(tools, options);
+    }
+  }
+
+  private int compile(Toolchain tools, Options options) {
+    var jobs = new ArrayList<Compilation>();
+    for (Input.Source source : options.sources()) {
+      jobs.add(new Compilation(tools, options, source, outputOf(source, options)));
+    }
+    return worst(JobPool.start(jobs, caller).finish());
+  }
+
+  @Nullable
+  private static String outputOf(Input.Source source, Options options) {
+    return switch (options.goal) {
+      case PREPROCESSED, C_SOURCE -> options.output;
+      case SYNTAX_CHECK -> null;
+      case ASSEMBLY -> options.output != null ? options.output : source.stem() + ".s";
+      case OBJECT, PROGRAM -> options.output != null ? options.output : source.stem() + ".o";
+    };
+  }
+
+  private int build(Toolchain tools, Options options) throws IOException {
+    var jobs = new ArrayList<Compilation>();
+    var objects = new ArrayList<String>();
+    for (Input.Source source : options.sources()) {
+      objects.add(tools.scratch().file(source.stem() + ".o").toString());
+      jobs.add(new Compilation(tools, options, source, objects.getLast()));
+    }
+    JobPool pool = JobPool.start(jobs, caller);
+    // Looking at the library overlaps the compiles. Building it waits until they have succeeded.
+    var archive = new LibraryArchive(tools, options.debug);
+    boolean libraryReady = !options.linkLibrary || archive.isCurrent();
+    int status = worst(pool.finish());
+    if (status != 0) {
+      return status;
+    }
+    if (!libraryReady && !archive.update(caller)) {
+      return Failure.ERROR_STATUS;
+    }
+    String program = programName(tools, options);
+    if (!new Linker(tools, options, caller).link(objects, archive, program)) {
+      return Failure.ERROR_STATUS;
+    }
+    if (options.runArguments == null) {
+      return 0;
+    }
+    var command = new ArrayList<>(options.runArguments);
+    command.addFirst(caller.resolve(program).toString());
+    return tools.subprocesses().runProgram(command, caller);
+  }
+
+  private static String programName(Toolchain tools, Options options) {
+    if (options.output != null) {
+      return options.output;
+    }
+    return options.runArguments != null ? tools.scratch().file("program").toString() : "a.out";
+  }
+
+  private static int worst(List<Integer> statuses) {
+    int worst = 0;
+    for (int status : statuses) {
+      worst = Math.max(worst, status);
+    }
+    return worst;
+  }
+
+  private static int statusOf(boolean succeeded) {
+    return succeeded ? 0 : Failure.ERROR_STATUS;
+  }
+}

@@ -1,0 +1,39 @@
+package boxwood.driver;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+
+/** Links a program or a shared library. */
+record Linker(Toolchain tools, Options options, Caller caller) {
+  /** {@code objects} stand for the command line's sources, in order. */
+  boolean link(List<String> objects, LibraryArchive archive, String output) throws IOException {
+    List<String> command = tools.compiler().command(options, caller);
+    command.add("-Wl,-z,noexecstack");
+    var libraries = new ArrayList<String>();
+    Iterator<String> nextObject = objects.iterator();
+    for (Input input : options.inputs) {
+      switch (input) {
+        case Input.Source _ -> command.add(nextObject.next());
+        case Input.LinkerFile(String path) -> command.add(path);
+        case Input.LinkerFlag(String text) -> command.add(text);
+        case Input.Library(String name) -> {
+          command.add("-l" + name);
+          libraries.add("-l" + name);
+        }
+      }
+    }
+    if (options.linkLibrary) {
+      // The user's libraries come again in a group with ours, so that the place of a -l never
+      // matters, and either side may call the other.
+      Collections.addAll(command, "-pthread", "-Wl,--push-state,--as-needed,--start-group");
+      command.addAll(libraries);
+      command.add(archive.file().toString());
+      Collections.addAll(command, "-Wl,--end-group", "-latomic", "-ldl", "-lm", "-Wl,--pop-state");
+    }
+    Collections.addAll(command, "-o", output);
+    return tools.subprocesses().succeeds(command, caller);
+  }
+}

@@ -1,0 +1,77 @@
+package boxwood.driver;
+
+import boxwood.diagnostics.Diagnostic;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Applies {@code -w}, {@code -Wno-NAME} and {@code -Werror} to Boxwood's own warnings. */
+final class WarningPolicy {
+  /** The warnings that the C compiler does not know, and must not be told about. */
+  private static final Set<String> OWN_NAMES =
+      Set.of(
+          "aggregate-forward-decl",
+          "c++-like-copy",
+          "depreciated-trait-syntax",
+          "gcc-attributes",
+          "reference-conversion",
+          "self-assign",
+          "superfluous-decl",
+          "superfluous-else");
+
+  private final Set<String> disabled = new HashSet<>();
+  private final Map<String, Boolean> fatalByName = new HashMap<>();
+  private boolean silent;
+  private boolean fatal;
+
+  /** Takes note of any warning option; true if it is for Boxwood alone. */
+  boolean read(String option) {
+    if (option.equals("-w")) {
+      silent = true;
+      return false;
+    }
+    if (option.equals("-Werror") || option.equals("-Wno-error")) {
+      fatal = option.equals("-Werror");
+      return false;
+    }
+    return option.startsWith("-W") && OWN_NAMES.contains(readNamed(option));
+  }
+
+  private String readNamed(String option) {
+    String name;
+    if (option.startsWith("-Werror=")) {
+      name = option.substring("-Werror=".length());
+      fatalByName.put(name, true);
+      disabled.remove(name);
+    } else if (option.startsWith("-Wno-error=")) {
+      name = option.substring("-Wno-error=".length());
+      fatalByName.put(name, false);
+    } else if (option.startsWith("-Wno-")) {
+      name = option.substring("-Wno-".length());
+      disabled.add(name);
+    } else {
+      name = option.substring("-W".length());
+      disabled.remove(name);
+    }
+    return name;
+  }
+
+  /** The diagnostic as the user should see it, if at all. */
+  Optional<Diagnostic> apply(Diagnostic diagnostic) {
+    String name = diagnostic.warning();
+    if (name == null) {
+      return Optional.of(diagnostic);
+    }
+    if (silent || disabled.contains(name)) {
+      return Optional.empty();
+    }
+    if (!fatalByName.getOrDefault(name, fatal)) {
+      return Optional.of(diagnostic);
+    }
+    String message = diagnostic.message() + " [-Werror=" + name + "]";
+    return Optional.of(
+        new Diagnostic(diagnostic.at(), message, null, diagnostic.notes(), diagnostic.hint()));
+  }
+}

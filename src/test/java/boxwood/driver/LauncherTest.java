@@ -1,0 +1,137 @@
+package boxwood.driver;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the launcher in a fresh copy of the project, under a path with a space. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class LauncherTest {
+  @TempDir private static Path folder;
+  private static Shell shell;
+  private static Outcome firstRun;
+
+  @BeforeAll
+  static void buildFromNothingInParallel() throws IOException {
+    Path home = Files.createDirectory(folder.resolve("fresh clone"));
+    new Shell(Shell.HOME)
+        .run(
+            "cp",
+            "-r",
+            "boxwood",
+            "tools",
+            "src",
+            "library",
+            "runtime",
+            "examples",
+            "bench",
+            home.toString())
+        .succeeded();
+    shell = new Shell(home);
+    shell.write("Makefile", "all: a b c d\na b c d:\n\t@./boxwood run examples/hello.cfa\n");
+    firstRun = shell.run("make", "-s", "-j4");
+  }
+
+  private static Outcome script(String text) {
+    return shell.run("sh", "-c", text);
+  }
+
+  @Test
+  void parallelFirstRunsBuildEachPartOnce() {
+    assertEquals("Hello, world!\n".repeat(4), firstRun.succeeded().out());
+    assertEquals(
+        List.of(
+            "boxwood: building the compiler",
+            "boxwood: building the start-up cache",
+            "boxwood: building the -debug library for gcc"),
+        firstRun.err().lines().toList());
+  }
+
+  @Test
+  void isSilentWhenUpToDate() {
+    assertEquals(new Outcome(0, "Hello, world!\n", ""), script("./boxwood run examples/hello.cfa"));
+  }
+
+  @Test
+  void theJvmAcceptsTheCache() {
+    script("JDK_JAVA_OPTIONS=-XX:AOTMode=on ./boxwood --version").succeeded();
+  }
+
+  @Test
+  void runPassesArgumentsInputAndStatus() {
+    shell.write(
+        "echo.cfa",
+        """
+        #include <stdio.h>
+        int main( int argc, char * argv[] ) {
+          printf( "%s|%s|%c", argv[1], argv[2], getchar() );
+          return argc;
+        }
+        """);
+    assertEquals(
+        new Outcome(3, "a b|-c|z", ""), script("echo z | ./boxwood run echo.cfa -- 'a b' -c"));
+  }
+
+  @Test
+  void takesAnyFileNameInTheCLocale() {
+    String name = "name=$(printf 'caf\\303\\251.cfa'); cp examples/hello.cfa $name; ";
+    assertEquals(
+        "Hello, world!\n", script(name + "LC_ALL=C ./boxwood run $name").succeeded().out());
+  }
+
+  @Test
+  void throughALinkNamedCfaReadsCAsCforall() {
+    shell.write("dialect.c", "seen __cforall\n");
+    Outcome outcome = script("ln -s 'fresh clone/boxwood' ../cfa && ../cfa -E -P dialect.c");
+    assertEquals("", outcome.err());
+    assertTrue(outcome.out().endsWith("seen 1\n"));
+  }
+
+  @Test
+  void saysWhichJdkToInstall() {
+    script("BOXWOOD_JDK=. ./boxwood --version").refusedWith("openjdk-25-jdk-headless");
+  }
+
+  @Test
+  void saysWhichCCompilerToInstall() {
+    script(
+            "mkdir bare && ln -s \"$(command -v find)\" bare && PATH=$PWD/bare ./boxwood examples/hello.cfa")
+        .refusedWith("found no C compiler; install gcc");
+  }
+
+  @Test
+  void thePackedCompilerTranslatesAsThePlainClassesDo() throws IOException {
+    var arguments = new ArrayList<>(List.of("--emit-c", "-O2"));
+    for (ProgramCase program : ProgramCase.under("tests/boxing")) {
+      if (program.has(".out")) {
+        arguments.add(program.source().toString());
+      }
+    }
+    var sameLibrary = new Installation(shell.directory(), folder.resolve("unused"), 0, false);
+    String expected = shell.boxwood(sameLibrary, arguments).succeeded().out();
+    arguments.addFirst("./boxwood");
+    assertEquals(expected, shell.run(arguments.toArray(String[]::new)).succeeded().out());
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void quickModeRebuildsOnlyTheCompiler() {
+    Outcome outcome =
+        script(
+            "touch src/main/java/boxwood/driver/Main.java; BOXWOOD_QUICK=1 ./boxwood run examples/hello.cfa");
+    assertEquals(new Outcome(0, "Hello, world!\n", "boxwood: building the compiler\n"), outcome);
+    assertFalse(shell.exists("build/boxwood.aot"));
+  }
+}
