@@ -19,7 +19,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <!-- tools/format reads this line. 1.28.0 is the last release that runs on Java 17. -->
+    <!-- tools/format reads this line. -->
     <java-format.version>1.28.0</java-format.version>
     <!-- Symbols, scopes and tree nodes are compared by identity on purpose. -->
     <errorprone.options>-XepOpt:NullAway:AnnotatedPackages=boxwood -Xep:ReferenceEquality:OFF -Xep:MissingSummary:OFF</errorprone.options>
@@ -126,22 +126,46 @@
       </plugin>
 
       <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
-        <configuration>
-          <java>
-            <googleJavaFormat>
-              <version>${java-format.version}</version>
-              <reorderImports>true</reorderImports>
-            </googleJavaFormat>
-          </java>
-        </configuration>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
         <executions>
           <execution>
+            <id>formatter</id>
+            <phase>verify</phase>
             <goals>
-              <goal>check</goal>
+              <goal>copy</goal>
             </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.google.googlejavaformat</groupId>
+                  <artifactId>google-java-format</artifactId>
+                  <version>${java-format.version}</version>
+                  <classifier>all-deps</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.basedir}/build/tools</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <!-- The formatter parses with the JDK it runs on, so it cannot run inside an older Maven JVM. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <execution>
+            <id>check-format</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/tools/format</executable>
+              <commandlineArgs>--check src</commandlineArgs>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -35,7 +35,21 @@ record Subprocesses(Scratch scratch, boolean verbose) {
 
   /** Runs the user's program on this process's own standard streams. */
   int runProgram(List<String> command, Caller caller) {
-    return await(start(prepare(command, caller).inheritIO()));
+    int status = await(start(prepare(command, caller).inheritIO()));
+    // A shell would name the signal. Java gives 128 plus its number, as exit() could too.
+    String crash =
+        switch (status - 128) {
+          case 4 -> "illegal instruction";
+          case 6 -> "abort";
+          case 7 -> "bus error";
+          case 8 -> "arithmetic exception";
+          case 11 -> "segmentation fault";
+          default -> "";
+        };
+    if (!crash.isEmpty()) {
+      caller.say("the program ended with status " + status + " (" + crash + ")");
+    }
+    return status;
   }
 
   private static ProcessBuilder prepare(List<String> command, Caller caller) {

@@ -85,6 +85,14 @@ class LauncherTest {
   }
 
   @Test
+  void runNamesACrash() {
+    shell.write("crash.c", "#include <signal.h>\nint main(void) { raise(SIGSEGV); }\n");
+    assertEquals(
+        new Outcome(139, "", "boxwood: the program ended with status 139 (segmentation fault)\n"),
+        script("ulimit -c 0; ./boxwood run crash.c"));
+  }
+
+  @Test
   void takesAnyFileNameInTheCLocale() {
     String name = "name=$(printf 'caf\\303\\251.cfa'); cp examples/hello.cfa $name; ";
     assertEquals(
