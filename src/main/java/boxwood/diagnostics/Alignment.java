@@ -39,7 +39,10 @@ final class Alignment {
       return preprocessed;
     }
     int end = alignment.projectEnd(preprocessed.end());
-    int start = preprocessed.start() < preprocessed.end() ? alignment.projectStart(preprocessed.start()) : end;
+    int start =
+        preprocessed.start() < preprocessed.end()
+            ? alignment.projectStart(preprocessed.start())
+            : end;
     return new Excerpt(original, start, Math.max(start, end));
   }
 
@@ -50,7 +53,8 @@ final class Alignment {
     }
     if (matches[index] >= 0) {
       Piece match = written.get(matches[index]);
-      return Math.clamp((long) match.start + offset - expanded.get(index).start, match.start, match.end());
+      return Math.clamp(
+          (long) match.start + offset - expanded.get(index).start, match.start, match.end());
     }
     while (index >= 0 && matches[index] < 0) {
       index--;
@@ -65,12 +69,15 @@ final class Alignment {
     }
     if (matches[index] >= 0) {
       Piece match = written.get(matches[index]);
-      return Math.clamp((long) match.start + offset - expanded.get(index).start, match.start, match.end());
+      return Math.clamp(
+          (long) match.start + offset - expanded.get(index).start, match.start, match.end());
     }
     while (index < matches.length && matches[index] < 0) {
       index++;
     }
-    return written.get(index == matches.length ? written.size() - 1 : Math.max(matches[index] - 1, 0)).end();
+    return written
+        .get(index == matches.length ? written.size() - 1 : Math.max(matches[index] - 1, 0))
+        .end();
   }
 
   private void match() {
@@ -92,9 +99,10 @@ final class Alignment {
     int[][] common = new int[rows + 1][columns + 1];
     for (int row = rows - 1; row >= 0; row--) {
       for (int column = columns - 1; column >= 0; column--) {
-        common[row][column] = same(first + row, first + column)
-            ? common[row + 1][column + 1] + 1
-            : Math.max(common[row + 1][column], common[row][column + 1]);
+        common[row][column] =
+            same(first + row, first + column)
+                ? common[row + 1][column + 1] + 1
+                : Math.max(common[row + 1][column], common[row][column + 1]);
       }
     }
     int row = 0;
@@ -148,6 +156,9 @@ final class Alignment {
   }
 
   private static boolean isWordPart(char character) {
-    return Character.isLetterOrDigit(character) || character == '_' || character == '$' || character >= 0x80;
+    return Character.isLetterOrDigit(character)
+        || character == '_'
+        || character == '$'
+        || character >= 0x80;
   }
 }

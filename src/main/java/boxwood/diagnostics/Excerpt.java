@@ -40,7 +40,10 @@ record Excerpt(String line, int start, int end) {
     int to = characterStart(Math.min(line.length(), from + WIDEST));
     String before = from > 0 ? CUT : "";
     int shift = before.length() - from;
-    return new Excerpt(before + line.substring(from, to) + (to < line.length() ? CUT : ""), start + shift, Math.min(end, to) + shift);
+    return new Excerpt(
+        before + line.substring(from, to) + (to < line.length() ? CUT : ""),
+        start + shift,
+        Math.min(end, to) + shift);
   }
 
   private int characterStart(int from) {

@@ -17,7 +17,9 @@ final class PreprocessedLine {
     var line = new StringBuilder();
     int start = 0;
     int end = 0;
-    for (int from = first; from <= at.start() || (from < text.length() && continues(at, from)); from = lineEnd(text, from) + 1) {
+    for (int from = first;
+        from <= at.start() || (from < text.length() && continues(at, from));
+        from = lineEnd(text, from) + 1) {
       int to = lineEnd(text, from);
       boolean holdsStart = from <= at.start() && at.start() <= to;
       if (holdsStart || !isMarker(text, from)) {
@@ -29,10 +31,13 @@ final class PreprocessedLine {
     return new Excerpt(line.toString(), start, end);
   }
 
-  /** Whether the output line at {@code from} is a marker or more of the source line of {@code at}. */
+  /**
+   * Whether the output line at {@code from} is a marker or more of the source line of {@code at}.
+   */
   private static boolean continues(Span at, int from) {
     var other = new Span(at.source(), from, from);
-    return isMarker(at.source().text(), from) || (other.line() == at.line() && other.file().equals(at.file()));
+    return isMarker(at.source().text(), from)
+        || (other.line() == at.line() && other.file().equals(at.file()));
   }
 
   private static boolean isMarker(String text, int from) {

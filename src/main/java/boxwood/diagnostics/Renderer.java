@@ -46,10 +46,17 @@ public final class Renderer {
         .append('\n');
     if (excerpt != null) {
       Excerpt shown = excerpt.shortened();
-      out.append(shown.line()).append('\n').append(shown.indent()).append(paint(GREEN, shown.underline())).append('\n');
+      out.append(shown.line())
+          .append('\n')
+          .append(shown.indent())
+          .append(paint(GREEN, shown.underline()))
+          .append('\n');
     }
     for (Diagnostic.Note note : diagnostic.notes()) {
-      out.append(place(note.at(), excerpt(note.at()))).append(paint(CYAN, "note: ")).append(note.message()).append('\n');
+      out.append(place(note.at(), excerpt(note.at())))
+          .append(paint(CYAN, "note: "))
+          .append(note.message())
+          .append('\n');
     }
     if (diagnostic.hint() != null) {
       out.append(paint(CYAN, "hint: ")).append(diagnostic.hint()).append('\n');
@@ -58,7 +65,9 @@ public final class Renderer {
   }
 
   private String place(Span at, @Nullable Excerpt excerpt) {
-    return excerpt == null ? "" : paint(BOLD, at.file() + ":" + at.line() + ":" + excerpt.column() + ": ");
+    return excerpt == null
+        ? ""
+        : paint(BOLD, at.file() + ":" + at.line() + ":" + excerpt.column() + ": ");
   }
 
   @Nullable
@@ -69,7 +78,9 @@ public final class Renderer {
     Excerpt preprocessed = PreprocessedLine.around(at);
     List<String> lines = files.computeIfAbsent(at.file(), this::readLines);
     int line = at.line();
-    return line >= 1 && line <= lines.size() ? Alignment.project(preprocessed, lines.get(line - 1)) : preprocessed;
+    return line >= 1 && line <= lines.size()
+        ? Alignment.project(preprocessed, lines.get(line - 1))
+        : preprocessed;
   }
 
   private List<String> readLines(String file) {

@@ -24,7 +24,8 @@ abstract class AreaParser {
     Token open = in.expect(TokenKind.LEFT_BRACE);
     List<T> items = itemsUntil(TokenKind.RIGHT_BRACE, item);
     if (!in.accept(TokenKind.RIGHT_BRACE)) {
-      throw new Rejection(in.expected("'}'").diagnostic().withNote(in.span(open), "to match this '{'"));
+      throw new Rejection(
+          in.expected("'}'").diagnostic().withNote(in.span(open), "to match this '{'"));
     }
     return items;
   }

@@ -27,7 +27,10 @@ final class AsmParser extends AreaParser {
     return new Decl.Asm(in.from(first), text);
   }
 
-  /** {@code "asm" {qualifier} "(" string [":" outputs [":" inputs [":" clobbers [":" labels]]]] ")" ";"} */
+  /**
+   * {@code "asm" {qualifier} "(" string [":" outputs [":" inputs [":" clobbers [":" labels]]]] ")"
+   * ";"}
+   */
   Stmt statement() {
     Token first = in.next();
     var qualifiers = new ArrayList<String>();
@@ -49,7 +52,8 @@ final class AsmParser extends AreaParser {
     }
     in.expect(TokenKind.RIGHT_PAREN);
     in.expectSemicolon();
-    return new Stmt.Asm(in.from(first), qualifiers, template, extended, outputs, inputs, clobbers, labels);
+    return new Stmt.Asm(
+        in.from(first), qualifiers, template, extended, outputs, inputs, clobbers, labels);
   }
 
   /** Consumes the colon of a section, and tells whether anything is in it. */

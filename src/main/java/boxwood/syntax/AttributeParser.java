@@ -6,7 +6,9 @@ import boxwood.syntax.tree.Operand;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Attributes: {@code __attribute__((a))}, {@code __attribute__(a)}, {@code @[a]}, {@code [[a]]}. */
+/**
+ * Attributes: {@code __attribute__((a))}, {@code __attribute__(a)}, {@code @[a]}, {@code [[a]]}.
+ */
 final class AttributeParser extends AreaParser {
   AttributeParser(Grammar grammar) {
     super(grammar);
@@ -31,14 +33,17 @@ final class AttributeParser extends AreaParser {
       if (opener == TokenKind.ATTRIBUTE) {
         in.expect(TokenKind.LEFT_PAREN);
       }
-      boolean doubled = opener != TokenKind.AT_BRACKET
-          && in.accept(opener == TokenKind.ATTRIBUTE ? TokenKind.LEFT_PAREN : TokenKind.LEFT_BRACKET);
+      boolean doubled =
+          opener != TokenKind.AT_BRACKET
+              && in.accept(
+                  opener == TokenKind.ATTRIBUTE ? TokenKind.LEFT_PAREN : TokenKind.LEFT_BRACKET);
       do {
         if (in.peek().isWord()) {
           attribute(attributes, opener == TokenKind.LEFT_BRACKET);
         }
       } while (in.accept(TokenKind.COMMA));
-      TokenKind closer = opener == TokenKind.ATTRIBUTE ? TokenKind.RIGHT_PAREN : TokenKind.RIGHT_BRACKET;
+      TokenKind closer =
+          opener == TokenKind.ATTRIBUTE ? TokenKind.RIGHT_PAREN : TokenKind.RIGHT_BRACKET;
       in.expect(closer);
       if (doubled) {
         in.expect(closer);
@@ -57,7 +62,9 @@ final class AttributeParser extends AreaParser {
       name = gnuName(name);
     }
     List<Operand> arguments = in.at(TokenKind.LEFT_PAREN) ? arguments() : List.of();
-    attributes.add(new AttributeSyntax(in.from(first), name, name.equals("warn_unused_result") ? List.of() : arguments));
+    attributes.add(
+        new AttributeSyntax(
+            in.from(first), name, name.equals("warn_unused_result") ? List.of() : arguments));
   }
 
   private static String gnuName(String standard) {
@@ -86,7 +93,8 @@ final class AttributeParser extends AreaParser {
   private Operand argument() {
     Token first = in.peek();
     boolean alone = in.kind(1) == TokenKind.COMMA || in.kind(1) == TokenKind.RIGHT_PAREN;
-    boolean type = (in.at(TokenKind.NAME) || BasicType.isKeyword(in.kind())) && lookahead.startsSpecifiers(0);
+    boolean type =
+        (in.at(TokenKind.NAME) || BasicType.isKeyword(in.kind())) && lookahead.startsSpecifiers(0);
     if (alone && first.isWord() && !type) {
       return new Operand.OfExpr(in.span(first), new Expr.Name(in.span(in.next()), first.text()));
     }

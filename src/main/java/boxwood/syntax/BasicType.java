@@ -17,7 +17,18 @@ final class BasicType {
 
   static boolean isKeyword(TokenKind kind) {
     return switch (kind) {
-      case CHAR, SHORT, INT, LONG, DOUBLE, SIGNED, UNSIGNED, COMPLEX, INT128, SIMPLE_TYPE, UNSUPPORTED_TYPE -> true;
+      case CHAR,
+          SHORT,
+          INT,
+          LONG,
+          DOUBLE,
+          SIGNED,
+          UNSIGNED,
+          COMPLEX,
+          INT128,
+          SIMPLE_TYPE,
+          UNSUPPORTED_TYPE ->
+          true;
       default -> false;
     };
   }
@@ -37,7 +48,10 @@ final class BasicType {
         sign = keyword.kind();
       }
       default -> {
-        repeated |= core != null && core.kind() != TokenKind.UNSUPPORTED_TYPE && keyword.kind() != TokenKind.UNSUPPORTED_TYPE;
+        repeated |=
+            core != null
+                && core.kind() != TokenKind.UNSUPPORTED_TYPE
+                && keyword.kind() != TokenKind.UNSUPPORTED_TYPE;
         core = core != null && core.kind() == TokenKind.UNSUPPORTED_TYPE ? core : keyword;
       }
     }
@@ -65,13 +79,16 @@ final class BasicType {
       return integer(unsigned);
     }
     if (core.kind() == TokenKind.DOUBLE) {
-      return sign != null || shorts > 0 || longs > 1 ? null : sized ? Keyword.LONG_DOUBLE : Keyword.DOUBLE;
+      return sign != null || shorts > 0 || longs > 1
+          ? null
+          : sized ? Keyword.LONG_DOUBLE : Keyword.DOUBLE;
     }
     if (sized) {
       return null;
     }
     return switch (core.kind()) {
-      case CHAR -> sign == null ? Keyword.CHAR : unsigned ? Keyword.UNSIGNED_CHAR : Keyword.SIGNED_CHAR;
+      case CHAR ->
+          sign == null ? Keyword.CHAR : unsigned ? Keyword.UNSIGNED_CHAR : Keyword.SIGNED_CHAR;
       case INT128 -> unsigned ? Keyword.UNSIGNED_INT128 : Keyword.INT128;
       default -> sign == null ? simple(core.text()) : null;
     };

@@ -44,7 +44,10 @@ final class ConcurrencyParser extends AreaParser {
   /** {@code "suspend" ["generator" | "coroutine"] (";" | block)} */
   private Stmt suspend() {
     Token first = in.next();
-    AggregateKind kind = in.at(TokenKind.GENERATOR) || in.at(TokenKind.COROUTINE) ? TagParser.concurrentKind(in.next().kind()) : null;
+    AggregateKind kind =
+        in.at(TokenKind.GENERATOR) || in.at(TokenKind.COROUTINE)
+            ? TagParser.concurrentKind(in.next().kind())
+            : null;
     Stmt.Block then = in.at(TokenKind.LEFT_BRACE) ? grammar.statements.block() : null;
     if (then == null) {
       in.expectSemicolon();
@@ -88,7 +91,9 @@ final class ConcurrencyParser extends AreaParser {
     }
     Guarded otherwise = otherwise();
     if (timeout != null && otherwise != null && otherwise.guard() == null) {
-      throw new Rejection(otherwise.at(), "an 'else' after a timeout needs a 'when' guard, or the timeout could never happen");
+      throw new Rejection(
+          otherwise.at(),
+          "an 'else' after a timeout needs a 'when' guard, or the timeout could never happen");
     }
     return new Stmt.WaitFor(in.from(first), accepts, timeout, otherwise);
   }
@@ -101,11 +106,18 @@ final class ConcurrencyParser extends AreaParser {
     in.expect(TokenKind.LEFT_PAREN);
     Expr function = grammar.expressions.cast();
     while (in.accept(TokenKind.COMMA)) {
-      function = new Expr.Unsupported(function.at().to(grammar.expressions.cast().at()), "several functions in one 'waitfor'");
+      function =
+          new Expr.Unsupported(
+              function.at().to(grammar.expressions.cast().at()),
+              "several functions in one 'waitfor'");
     }
-    List<Expr> monitors = in.accept(TokenKind.COLON) && !in.at(TokenKind.RIGHT_PAREN) ? grammar.expressions.assignments() : List.of();
+    List<Expr> monitors =
+        in.accept(TokenKind.COLON) && !in.at(TokenKind.RIGHT_PAREN)
+            ? grammar.expressions.assignments()
+            : List.of();
     in.expect(TokenKind.RIGHT_PAREN);
-    return new Stmt.Accept(new Guarded(in.from(first), guard, function, grammar.statements.statement()), monitors);
+    return new Stmt.Accept(
+        new Guarded(in.from(first), guard, function, grammar.statements.statement()), monitors);
   }
 
   private Stmt waitUntil() {
@@ -147,7 +159,9 @@ final class ConcurrencyParser extends AreaParser {
 
   @Nullable
   private Guarded otherwise() {
-    return atOr() && in.kind(afterGuard(1)) == TokenKind.ELSE && skipConnective() ? guarded(TokenKind.ELSE) : null;
+    return atOr() && in.kind(afterGuard(1)) == TokenKind.ELSE && skipConnective()
+        ? guarded(TokenKind.ELSE)
+        : null;
   }
 
   private Guarded guarded(TokenKind keyword) {

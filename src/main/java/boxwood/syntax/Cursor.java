@@ -49,7 +49,9 @@ final class Cursor {
         open[count++] = index;
         continue;
       }
-      while (kind == TokenKind.RIGHT_BRACE && count > 0 && tokens[open[count - 1]].kind() != TokenKind.LEFT_BRACE) {
+      while (kind == TokenKind.RIGHT_BRACE
+          && count > 0
+          && tokens[open[count - 1]].kind() != TokenKind.LEFT_BRACE) {
         count--;
       }
       if (count > 0 && kind == closerOf(tokens[open[count - 1]].kind())) {
@@ -91,7 +93,9 @@ final class Cursor {
   /** The offset just past the token at {@code ahead}, or past the whole group that it opens. */
   int after(int ahead) {
     int index = position + ahead;
-    return index < tokens.length && partners[index] != 0 ? partners[index] - position + 1 : ahead + 1;
+    return index < tokens.length && partners[index] != 0
+        ? partners[index] - position + 1
+        : ahead + 1;
   }
 
   Token next() {
@@ -154,11 +158,19 @@ final class Cursor {
 
   Rejection expectedName() {
     Diagnostic error = expected("a name").diagnostic();
-    return new Rejection(peek().word().kindInC == TokenKind.NAME && peek().isWord() ? withKeywordHint(error, peek()) : error);
+    return new Rejection(
+        peek().word().kindInC == TokenKind.NAME && peek().isWord()
+            ? withKeywordHint(error, peek())
+            : error);
   }
 
   static Diagnostic withKeywordHint(Diagnostic error, Token keyword) {
-    return error.withHint("'" + keyword.text() + "' is a Cforall keyword; write ``" + keyword.text() + " to use it as a name");
+    return error.withHint(
+        "'"
+            + keyword.text()
+            + "' is a Cforall keyword; write ``"
+            + keyword.text()
+            + " to use it as a name");
   }
 
   Rejection expected(String what) {
@@ -180,7 +192,10 @@ final class Cursor {
 
   /** From {@code first} to the last token consumed. */
   Span from(Token first) {
-    return new Span(source, first.start(), Math.max(first.start(), position == 0 ? 0 : tokens[position - 1].end()));
+    return new Span(
+        source,
+        first.start(),
+        Math.max(first.start(), position == 0 ? 0 : tokens[position - 1].end()));
   }
 
   void report(Diagnostic diagnostic) {
@@ -208,7 +223,8 @@ final class Cursor {
   /** Goes one level deeper into the tree, and returns the depth to give to {@link #ascend}. */
   int descend() {
     if (depth == NESTING_LIMIT) {
-      throw abandon("this is nested more than " + NESTING_LIMIT + " levels deep, which is Boxwood's limit");
+      throw abandon(
+          "this is nested more than " + NESTING_LIMIT + " levels deep, which is Boxwood's limit");
     }
     return depth++;
   }
@@ -229,14 +245,23 @@ final class Cursor {
     }
     int failure = position;
     position = start;
-    while (!at(TokenKind.END) && (position < failure || position == start || !at(TokenKind.RIGHT_BRACE))) {
+    while (!at(TokenKind.END)
+        && (position < failure || position == start || !at(TokenKind.RIGHT_BRACE))) {
       TokenKind kind = kind();
       skipGroup();
-      boolean endsBlock = kind == TokenKind.LEFT_BRACE && !at(TokenKind.SEMICOLON) && !at(TokenKind.COMMA);
+      boolean endsBlock =
+          kind == TokenKind.LEFT_BRACE && !at(TokenKind.SEMICOLON) && !at(TokenKind.COMMA);
       boolean ends = endsBlock || kind == TokenKind.SEMICOLON || kind == TokenKind.RIGHT_BRACE;
-      if (ends && position > failure && !at(TokenKind.ELSE)) {
+      if (ends && position > failure && !continuesStatement()) {
         return;
       }
     }
+  }
+
+  private boolean continuesStatement() {
+    return at(TokenKind.ELSE)
+        || peek().isName("catch")
+        || peek().isName("catchResume")
+        || peek().isName("finally");
   }
 }

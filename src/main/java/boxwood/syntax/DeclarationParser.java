@@ -20,7 +20,13 @@ import java.util.List;
 /** Declarations and function definitions, wherever they stand. */
 final class DeclarationParser extends AreaParser {
   /** Where a declaration stands. In a {@code CONTROL} clause, the caller reads what ends it. */
-  private enum Place { FILE, BLOCK, CONTROL, MEMBER, ASSERTION }
+  private enum Place {
+    FILE,
+    BLOCK,
+    CONTROL,
+    MEMBER,
+    ASSERTION
+  }
 
   DeclarationParser(Grammar grammar) {
     super(grammar);
@@ -48,8 +54,10 @@ final class DeclarationParser extends AreaParser {
 
   /** What remains of a header's {@code typedef float _Float32;}, whose name is a keyword here. */
   private static boolean isEmptyTypedef(Decl declaration) {
-    return declaration instanceof Decl.Declaration plain && plain.declarators().isEmpty()
-        && plain.base() instanceof TypeSyntax.Basic && plain.specifiers().storage().contains(Storage.TYPEDEF);
+    return declaration instanceof Decl.Declaration plain
+        && plain.declarators().isEmpty()
+        && plain.base() instanceof TypeSyntax.Basic
+        && plain.specifiers().storage().contains(Storage.TYPEDEF);
   }
 
   /** {@code "extern" string (external | "{" {external} "}")} */
@@ -58,7 +66,9 @@ final class DeclarationParser extends AreaParser {
     Expr.StringLiteral language = grammar.primaries.string();
     boolean isC = language.spelling().equals("\"C\"");
     if (!isC && !language.spelling().equals("\"Cforall\"")) {
-      throw new Rejection(language.at(), "unknown linkage " + language.spelling() + "; expected \"C\" or \"Cforall\"");
+      throw new Rejection(
+          language.at(),
+          "unknown linkage " + language.spelling() + "; expected \"C\" or \"Cforall\"");
     }
     Span at = in.from(first);
     if (in.at(TokenKind.LEFT_BRACE)) {
@@ -106,11 +116,13 @@ final class DeclarationParser extends AreaParser {
       case STATIC_ASSERT -> {
         return staticAssertion();
       }
-      case OLD_TYPE_CLASS -> throw Rejection.unsupported(in.span(first), "'" + first.text() + "' declarations");
+      case OLD_TYPE_CLASS ->
+          throw Rejection.unsupported(in.span(first), "'" + first.text() + "' declarations");
       default -> {
         int scope = names.open();
         Decl declaration = afterSpecifiers(place, new Head(first));
-        names.closeTemporaries(place == Place.MEMBER && !hasForall(declaration) ? names.open() : scope);
+        names.closeTemporaries(
+            place == Place.MEMBER && !hasForall(declaration) ? names.open() : scope);
         return declaration;
       }
     }
@@ -120,7 +132,8 @@ final class DeclarationParser extends AreaParser {
   private static boolean hasForall(Decl declaration) {
     return declaration instanceof Decl.Declaration plain
         && (plain.specifiers().forall() != null
-            || (plain.base() instanceof TypeSyntax.Aggregate aggregate && aggregate.forall() != null));
+            || (plain.base() instanceof TypeSyntax.Aggregate aggregate
+                && aggregate.forall() != null));
   }
 
   /** {@code "_Static_assert" "(" conditional ["," string] ")" ";"} */
@@ -148,7 +161,9 @@ final class DeclarationParser extends AreaParser {
     }
     var declarators = new ArrayList<Decl.Declarator>();
     boolean inlineMember = place == Place.MEMBER && head.has(Storage.INLINE);
-    if (!inlineMember && (in.at(TokenKind.SEMICOLON) || (place == Place.MEMBER && in.at(TokenKind.RIGHT_BRACE)))) {
+    if (!inlineMember
+        && (in.at(TokenKind.SEMICOLON)
+            || (place == Place.MEMBER && in.at(TokenKind.RIGHT_BRACE)))) {
       return finish(place, head, head.giveForallToAggregate(base, true), declarators);
     }
     Token start = in.peek();
@@ -160,22 +175,41 @@ final class DeclarationParser extends AreaParser {
     declarators.add(declarator(place, start, shape, base));
     while (in.accept(TokenKind.COMMA)) {
       start = in.peek();
-      declarators.add(declarator(place, start, shape(place, head, base), base));
+      shape = shape(place, head, base);
+      if (place == Place.FILE && head.first.kind() == TokenKind.LEFT_BRACKET && startsBody(shape)) {
+        return prototypesThenDefinition(head, base, declarators, shape);
+      }
+      declarators.add(declarator(place, start, shape, base));
     }
     return finish(place, head, base, declarators);
+  }
+
+  /** {@code [int] f(), g() {...}}: the last function in a Cforall-style list may have a body. */
+  private Decl prototypesThenDefinition(
+      Head head, TypeSyntax base, List<Decl.Declarator> prototypes, Shape last) {
+    Decl declaration =
+        new Decl.Declaration(in.from(head.first), head.specifiers(), base, prototypes);
+    List<Decl> both = List.of(declaration, functionDefinition(head, base, last));
+    return new Decl.Distribution(
+        in.from(head.first), new Decl.Specifiers(List.of(), null, List.of()), both);
   }
 
   /** A missing type means {@code int}, unless what follows reads better as a misspelt type. */
   private void checkImplicitInt(Place place, Head head) {
     if (in.at(TokenKind.NAME)) {
       TokenKind next = in.kind(1);
-      boolean instance = next == TokenKind.LEFT_PAREN && in.kind(in.after(1)) == TokenKind.NAME && lookahead.startsType(2);
-      if (instance || Lookahead.isPointerOrReference(next) || next == TokenKind.OPERATOR_NAME
+      if (lookahead.looksLikeInstance(0)
+          || Lookahead.isPointerOrReference(next)
+          || next == TokenKind.OPERATOR_NAME
           || (head.isEmpty() && place != Place.FILE)) {
         throw grammar.specifiers.unknownType(in.peek());
       }
     }
-    boolean declarator = in.at(TokenKind.NAME) || in.at(TokenKind.STAR) || in.at(TokenKind.LEFT_PAREN) || in.at(TokenKind.OPERATOR_NAME);
+    boolean declarator =
+        in.at(TokenKind.NAME)
+            || in.at(TokenKind.STAR)
+            || in.at(TokenKind.LEFT_PAREN)
+            || in.at(TokenKind.OPERATOR_NAME);
     if (head.isEmpty() && (place != Place.FILE || !declarator)) {
       throw in.expected("a declaration");
     }
@@ -189,7 +223,10 @@ final class DeclarationParser extends AreaParser {
     if (head.has(Storage.TYPEDEF) && head.forall != null) {
       return new Decl.Unsupported(at, "'forall' in a typedef");
     }
-    if (head.has(Storage.TYPEDEF) && !head.hasType && !declarators.isEmpty() && declarators.getFirst().initializer() != null) {
+    if (head.has(Storage.TYPEDEF)
+        && !head.hasType
+        && !declarators.isEmpty()
+        && declarators.getFirst().initializer() != null) {
       return new Decl.Unsupported(at, "'typedef name = expression'");
     }
     if (place == Place.MEMBER && head.has(Storage.STATIC)) {
@@ -215,7 +252,10 @@ final class DeclarationParser extends AreaParser {
 
   /** Parses a declarator, and brings its name into scope. */
   private Shape shape(Place place, Head head, TypeSyntax base) {
-    boolean nameless = place == Place.MEMBER && (head.has(Storage.INLINE) || in.at(TokenKind.COLON));
+    boolean nameless =
+        place == Place.MEMBER
+            && (head.has(Storage.INLINE)
+                || in.kind(lookahead.afterAttributes(0)) == TokenKind.COLON);
     Shape shape = grammar.declarators.declarator(nameless ? Naming.NONE : Naming.REQUIRED, head);
     Token name = shape.name;
     if (name == null) {
@@ -236,7 +276,10 @@ final class DeclarationParser extends AreaParser {
     return shape;
   }
 
-  /** {@code [asm-label] [":" conditional] ["=" initializer | "@=" initializer | braced-list | "=" "void"]} */
+  /**
+   * {@code [asm-label] [":" conditional] ["=" initializer | "@=" initializer | braced-list | "="
+   * "void"]}
+   */
   private Decl.Declarator declarator(Place place, Token start, Shape shape, TypeSyntax base) {
     Shape.Signature signature = shape.signature();
     if (signature != null && signature.oldStyle()) {
@@ -244,32 +287,51 @@ final class DeclarationParser extends AreaParser {
     }
     Span at = shape.name == null ? in.from(start) : in.span(shape.name);
     String asmLabel = in.at(TokenKind.ASM) ? grammar.assembly.label() : null;
-    Expr width = place == Place.MEMBER && in.accept(TokenKind.COLON) ? grammar.expressions.conditional() : null;
+    Expr width =
+        place == Place.MEMBER && in.accept(TokenKind.COLON)
+            ? grammar.expressions.conditional()
+            : null;
     grammar.attributes.addTo(shape.attributes);
     InitStyle style = InitStyle.CONSTRUCTED;
     Init initializer = null;
     if (in.at(TokenKind.ASSIGN) || in.at(TokenKind.AT_ASSIGN) || in.at(TokenKind.LEFT_BRACE)) {
       if (place == Place.MEMBER || place == Place.ASSERTION) {
-        throw new Rejection(in.span(in.peek()), (place == Place.MEMBER ? "a member" : "an assertion") + " cannot have an initializer or a body");
+        throw new Rejection(
+            in.span(in.peek()),
+            (place == Place.MEMBER ? "a member" : "an assertion")
+                + " cannot have an initializer or a body");
       }
       style = initStyle();
       initializer = style == InitStyle.DELETED ? null : grammar.initializers.initializer();
     }
-    return new Decl.Declarator(at, shape.nameText(), shape.apply(base), width, style, initializer, asmLabel, shape.attributes);
+    return new Decl.Declarator(
+        at,
+        shape.nameText(),
+        shape.apply(base),
+        width,
+        style,
+        initializer,
+        asmLabel,
+        shape.attributes);
   }
 
   private InitStyle initStyle() {
     if (in.accept(TokenKind.AT_ASSIGN)) {
       return InitStyle.PLAIN;
     }
-    boolean deleted = in.accept(TokenKind.ASSIGN) && in.peek().text().equals("void") && in.accept(TokenKind.SIMPLE_TYPE);
+    boolean deleted =
+        in.accept(TokenKind.ASSIGN)
+            && in.peek().text().equals("void")
+            && in.accept(TokenKind.SIMPLE_TYPE);
     return deleted ? InitStyle.DELETED : InitStyle.CONSTRUCTED;
   }
 
   private boolean startsBody(Shape shape) {
     Shape.Signature signature = shape.signature();
     return signature != null
-        && (in.at(TokenKind.LEFT_BRACE) || in.at(TokenKind.WITH) || (signature.oldStyle() && lookahead.startsType(0)));
+        && (in.at(TokenKind.LEFT_BRACE)
+            || in.at(TokenKind.WITH)
+            || (signature.oldStyle() && lookahead.startsType(0)));
   }
 
   /** {@code specifiers declarator {declaration} ["with" "(" operand,+ ")"] block} */
@@ -287,13 +349,22 @@ final class DeclarationParser extends AreaParser {
         declareOldStyle(signature.parameters(), local());
       }
       if (signature.variadic() && signature.parameters().isEmpty() && head.first.inC()) {
-        shape.steps.set(0, new Shape.Signature(signature.at(), null, List.of(), false, List.of(), false));
+        shape.steps.set(
+            0, new Shape.Signature(signature.at(), null, List.of(), false, List.of(), false));
       }
       List<Operand> with = in.accept(TokenKind.WITH) ? grammar.expressions.operands() : List.of();
       grammar.attributes.addTo(shape.attributes);
       Stmt.Block body = grammar.statements.block();
-      var declarator = new Decl.Declarator(shape.name == null ? heading : in.span(shape.name), shape.nameText(),
-          shape.apply(base), null, InitStyle.CONSTRUCTED, null, null, shape.attributes);
+      var declarator =
+          new Decl.Declarator(
+              shape.name == null ? heading : in.span(shape.name),
+              shape.nameText(),
+              shape.apply(base),
+              null,
+              InitStyle.CONSTRUCTED,
+              null,
+              null,
+              shape.attributes);
       var header = new Decl.Declaration(heading, head.specifiers(), base, List.of(declarator));
       return new Decl.FunctionDefinition(in.from(head.first), header, with, body);
     } finally {
@@ -308,8 +379,15 @@ final class DeclarationParser extends AreaParser {
       throw new Rejection(declaration.at(), "expected the declaration of a parameter");
     }
     for (Decl.Declarator declarator : plain.declarators()) {
-      parameters.set(indexOf(parameters, declarator.name(), declarator.at()), new Parameter(declarator.at(), declarator.name(),
-          plain.specifiers().forall(), declarator.type(), null, declarator.attributes()));
+      parameters.set(
+          indexOf(parameters, declarator.name(), declarator.at()),
+          new Parameter(
+              declarator.at(),
+              declarator.name(),
+              plain.specifiers().forall(),
+              declarator.type(),
+              null,
+              declarator.attributes()));
     }
   }
 

@@ -15,7 +15,11 @@ import java.util.List;
 /** Declarators, parameter lists and type names. */
 final class DeclaratorParser extends AreaParser {
   /** Whether a declarator has a name. */
-  enum Naming { REQUIRED, OPTIONAL, NONE }
+  enum Naming {
+    REQUIRED,
+    OPTIONAL,
+    NONE
+  }
 
   DeclaratorParser(Grammar grammar) {
     super(grammar);
@@ -36,7 +40,9 @@ final class DeclaratorParser extends AreaParser {
     }
     head.attributes.addAll(shape.attributes);
     TypeSyntax type = shape.apply(base);
-    return head.attributes.isEmpty() ? type : new TypeSyntax.Attributed(in.from(head.first), type, head.attributes);
+    return head.attributes.isEmpty()
+        ? type
+        : new TypeSyntax.Attributed(in.from(head.first), type, head.attributes);
   }
 
   Shape declarator(Naming naming, Head head) {
@@ -63,7 +69,9 @@ final class DeclaratorParser extends AreaParser {
       in.next();
       declarator(shape, naming, head);
       in.expect(TokenKind.RIGHT_PAREN);
-    } else if (naming != Naming.NONE && !in.accept(TokenKind.AT) && (naming == Naming.REQUIRED || isKeywordAsName())) {
+    } else if (naming != Naming.NONE
+        && !in.accept(TokenKind.AT)
+        && (naming == Naming.REQUIRED || isKeywordAsName())) {
       throw in.expectedName();
     }
     grammar.attributes.addTo(shape.attributes);
@@ -108,7 +116,9 @@ final class DeclaratorParser extends AreaParser {
   /** Where the name may be missing, tells {@code int (int)} from {@code int (*p)}. */
   private boolean startsParameters() {
     int ahead = lookahead.afterAttributes(1);
-    return in.kind(ahead) == TokenKind.RIGHT_PAREN || in.kind(ahead) == TokenKind.ELLIPSIS || lookahead.startsSpecifiers(ahead);
+    return in.kind(ahead) == TokenKind.RIGHT_PAREN
+        || in.kind(ahead) == TokenKind.ELLIPSIS
+        || lookahead.startsSpecifiers(ahead);
   }
 
   /** {@code dimension = "[" {qualifier | "static"} ["*" | assignment] "]"} */
@@ -136,7 +146,10 @@ final class DeclaratorParser extends AreaParser {
     if (!in.at(TokenKind.COMMA) && !in.at(TokenKind.TILDE)) {
       return length;
     }
-    String construct = in.next().kind() == TokenKind.COMMA ? "several dimensions in one pair of brackets" : "a range as an array dimension";
+    String construct =
+        in.next().kind() == TokenKind.COMMA
+            ? "several dimensions in one pair of brackets"
+            : "a range as an array dimension";
     in.accept(TokenKind.ASSIGN);
     grammar.expressions.expression();
     return new Expr.Unsupported(in.from(first), construct);
@@ -164,10 +177,19 @@ final class DeclaratorParser extends AreaParser {
     if (resultName != null) {
       declared.add(resultName);
     }
-    boolean onlyVoid = parameters.size() == 1 && parameters.getFirst().name() == null && !variadic
-        && parameters.getFirst().type() instanceof TypeSyntax.Basic basic && basic.keyword() == TypeSyntax.Keyword.VOID;
-    return new Shape.Signature(in.from(first), resultName == null ? null : resultName.text(),
-        onlyVoid ? List.of() : parameters, variadic, declared, oldStyle);
+    boolean onlyVoid =
+        parameters.size() == 1
+            && parameters.getFirst().name() == null
+            && !variadic
+            && parameters.getFirst().type() instanceof TypeSyntax.Basic basic
+            && basic.keyword() == TypeSyntax.Keyword.VOID;
+    return new Shape.Signature(
+        in.from(first),
+        resultName == null ? null : resultName.text(),
+        onlyVoid ? List.of() : parameters,
+        variadic,
+        declared,
+        oldStyle);
   }
 
   private boolean startsNameList() {
@@ -188,12 +210,19 @@ final class DeclaratorParser extends AreaParser {
     return new Parameter(in.span(name), name.text(), null, type, null, List.of());
   }
 
-  /** {@code parameter = specifiers declarator ["=" assignment]}; its name joins {@code declared}. */
+  /**
+   * {@code parameter = specifiers declarator ["=" assignment]}; its name joins {@code declared}.
+   */
   Parameter parameter(List<Token> declared) {
     int scope = names.open();
     var head = new Head(in.peek());
-    TypeSyntax base = in.at(TokenKind.NAME) && in.peek().word().everType && in.kind(1) != TokenKind.NAME
-        && !lookahead.isTypeInDeclaration(0) ? grammar.specifiers.namedType() : parameterType(head);
+    TypeSyntax base =
+        in.at(TokenKind.NAME)
+                && in.peek().word().everType
+                && in.kind(1) != TokenKind.NAME
+                && !lookahead.isTypeInDeclaration(0)
+            ? grammar.specifiers.namedType()
+            : parameterType(head);
     Shape shape = declarator(Naming.OPTIONAL, head);
     Expr defaultValue = in.accept(TokenKind.ASSIGN) ? grammar.expressions.assignment() : null;
     names.closeTemporaries(scope);
@@ -203,11 +232,15 @@ final class DeclaratorParser extends AreaParser {
     }
     head.attributes.addAll(shape.attributes);
     Span at = shape.name == null ? in.from(head.first) : in.span(shape.name);
-    return new Parameter(at, shape.nameText(), head.forall, shape.apply(base), defaultValue, head.attributes);
+    return new Parameter(
+        at, shape.nameText(), head.forall, shape.apply(base), defaultValue, head.attributes);
   }
 
   private TypeSyntax parameterType(Head head) {
-    TypeSyntax base = in.at(TokenKind.REGISTER) ? grammar.specifiers.specifiers(head) : grammar.specifiers.requiredType(head);
+    TypeSyntax base =
+        in.at(TokenKind.REGISTER)
+            ? grammar.specifiers.specifiers(head)
+            : grammar.specifiers.requiredType(head);
     for (Decl.Storage storage : head.storage) {
       if (storage != Decl.Storage.REGISTER && storage != Decl.Storage.AUTO) {
         throw new Rejection(in.from(head.first), "a parameter cannot have this storage class");

@@ -92,7 +92,9 @@ final class ExpressionParser extends AreaParser {
   Expr assignment() {
     Token first = in.peek();
     Expr target = conditional();
-    if (!in.at(TokenKind.ASSIGN) && !in.at(TokenKind.COMPOUND_ASSIGN) && !in.at(TokenKind.AT_ASSIGN)) {
+    if (!in.at(TokenKind.ASSIGN)
+        && !in.at(TokenKind.COMPOUND_ASSIGN)
+        && !in.at(TokenKind.AT_ASSIGN)) {
       return target;
     }
     Operator operator = in.next().word().binary;
@@ -126,7 +128,8 @@ final class ExpressionParser extends AreaParser {
 
   /** In {@code c?++i:j} the lexer sees the name {@code ?++}, which cannot follow an operand. */
   private boolean acceptQuestionMark() {
-    if (in.at(TokenKind.OPERATOR_NAME) && (in.peek().text().equals("?++") || in.peek().text().equals("?--"))) {
+    if (in.at(TokenKind.OPERATOR_NAME)
+        && (in.peek().text().equals("?++") || in.peek().text().equals("?--"))) {
       in.reread(0, in.peek().text().equals("?++") ? TokenKind.PLUS_PLUS : TokenKind.MINUS_MINUS);
       return true;
     }
@@ -146,9 +149,10 @@ final class ExpressionParser extends AreaParser {
       Token symbol = in.next();
       Expr right = binary(precedence(symbol.kind()) + 1);
       Operator operator = symbol.word().binary;
-      left = operator == null
-          ? new Expr.Logical(in.from(first), symbol.kind() == TokenKind.AND_AND, left, right)
-          : new Expr.Operation(in.from(first), operator, List.of(left, right));
+      left =
+          operator == null
+              ? new Expr.Logical(in.from(first), symbol.kind() == TokenKind.AND_AND, left, right)
+              : new Expr.Operation(in.from(first), operator, List.of(left, right));
     }
     in.ascend(outer);
     return left;
@@ -171,7 +175,9 @@ final class ExpressionParser extends AreaParser {
     };
   }
 
-  /** {@code cast = unary | "(" ["virtual" | "return"] type ")" cast | "(" kind ("&" | "*") ")" cast} */
+  /**
+   * {@code cast = unary | "(" ["virtual" | "return"] type ")" cast | "(" kind ("&" | "*") ")" cast}
+   */
   Expr cast() {
     if (!in.at(TokenKind.LEFT_PAREN) || !startsCast()) {
       return unary();
@@ -193,8 +199,10 @@ final class ExpressionParser extends AreaParser {
       prefixOperand();
       return new Expr.Unsupported(in.from(first), unsupported);
     }
-    Expr.CastKind kind = in.accept(TokenKind.VIRTUAL) ? Expr.CastKind.VIRTUAL
-        : in.accept(TokenKind.RETURN) ? Expr.CastKind.RETURN : Expr.CastKind.CONVERT;
+    Expr.CastKind kind =
+        in.accept(TokenKind.VIRTUAL)
+            ? Expr.CastKind.VIRTUAL
+            : in.accept(TokenKind.RETURN) ? Expr.CastKind.RETURN : Expr.CastKind.CONVERT;
     TypeSyntax type = grammar.declarators.typeName();
     in.expect(TokenKind.RIGHT_PAREN);
     if (kind == Expr.CastKind.CONVERT && startsCompoundLiteral()) {
@@ -223,13 +231,15 @@ final class ExpressionParser extends AreaParser {
   }
 
   private boolean startsCompoundLiteral() {
-    return in.at(TokenKind.LEFT_BRACE) || (in.at(TokenKind.AT) && in.kind(1) == TokenKind.LEFT_BRACE);
+    return in.at(TokenKind.LEFT_BRACE)
+        || (in.at(TokenKind.AT) && in.kind(1) == TokenKind.LEFT_BRACE);
   }
 
   private Expr compoundLiteral(Token first, TypeSyntax type) {
     boolean plain = in.accept(TokenKind.AT);
     var items = grammar.initializers.bracedList();
-    return grammar.postfixes.suffixes(first, new Expr.CompoundLiteral(in.from(first), type, items, plain));
+    return grammar.postfixes.suffixes(
+        first, new Expr.CompoundLiteral(in.from(first), type, items, plain));
   }
 
   private Expr prefixOperand() {
@@ -264,7 +274,10 @@ final class ExpressionParser extends AreaParser {
 
   private Expr builtInPrefix() {
     Token first = in.next();
-    if (first.kind() == TokenKind.AND_AND && in.at(TokenKind.NAME) && in.peek().word().everType && in.kind(1) != TokenKind.DOT) {
+    if (first.kind() == TokenKind.AND_AND
+        && in.at(TokenKind.NAME)
+        && in.peek().word().everType
+        && in.kind(1) != TokenKind.DOT) {
       Token label = in.next();
       return new Expr.LabelAddress(in.from(first), new Expr.Name(in.span(label), label.text()));
     }
@@ -272,9 +285,10 @@ final class ExpressionParser extends AreaParser {
     Span at = in.from(first);
     return switch (first.kind()) {
       case AMPERSAND -> new Expr.AddressOf(at, operand);
-      case AND_AND -> operand instanceof Expr.Name name
-          ? new Expr.LabelAddress(at, name)
-          : new Expr.AddressOf(at, new Expr.AddressOf(at, operand));
+      case AND_AND ->
+          operand instanceof Expr.Name name
+              ? new Expr.LabelAddress(at, name)
+              : new Expr.AddressOf(at, new Expr.AddressOf(at, operand));
       case REAL, IMAG -> new Expr.ComplexPart(at, first.kind() == TokenKind.IMAG, operand);
       default -> operand;
     };

@@ -15,8 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The parentheses of a {@code for}. Ranges are spelled out as C: {@code i; 2 ~ n ~ 3} becomes {@code
- * basetypeof(2) i = 2; i < n; i += 3}.
+ * The parentheses of a {@code for}. Ranges are spelled out as C: {@code i; 2 ~ n ~ 3} becomes
+ * {@code basetypeof(2) i = 2; i < n; i += 3}.
  */
 final class ForControlParser extends AreaParser {
   record Header(List<Stmt> setup, @Nullable Expr condition, @Nullable Expr step) {}
@@ -51,7 +51,10 @@ final class ForControlParser extends AreaParser {
       Header part = control();
       setup.addAll(part.setup);
       if (part.condition != null) {
-        condition = condition == null ? part.condition : new Expr.Logical(in.from(first), true, condition, part.condition);
+        condition =
+            condition == null
+                ? part.condition
+                : new Expr.Logical(in.from(first), true, condition, part.condition);
       }
       if (part.step != null) {
         step = step == null ? part.step : new Expr.Comma(in.from(first), step, part.step);
@@ -68,7 +71,10 @@ final class ForControlParser extends AreaParser {
       in.next();
       in.next();
       Expr condition = grammar.expressions.expression();
-      return new Header(List.of(), condition, in.accept(TokenKind.SEMICOLON) ? grammar.expressions.expression() : null);
+      return new Header(
+          List.of(),
+          condition,
+          in.accept(TokenKind.SEMICOLON) ? grammar.expressions.expression() : null);
     }
     int end = endOfControl();
     int semicolons = 0;
@@ -80,7 +86,9 @@ final class ForControlParser extends AreaParser {
     }
     markDirections(end);
     if (semicolons == 0) {
-      return range(new Index(in.span(in.peek()), "?index".concat(Integer.toString(hiddenIndices++)), null), false);
+      return range(
+          new Index(in.span(in.peek()), "?index".concat(Integer.toString(hiddenIndices++)), null),
+          false);
     }
     Token name = in.peek();
     boolean bare = in.at(TokenKind.NAME) && in.kind(1) == TokenKind.SEMICOLON;
@@ -115,11 +123,15 @@ final class ForControlParser extends AreaParser {
     }
   }
 
-  /** Keeps the expression parser from taking the sign of {@code +~} or {@code -~} for an operator. */
+  /**
+   * Keeps the expression parser from taking the sign of {@code +~} or {@code -~} for an operator.
+   */
   private void markDirections(int end) {
     for (int ahead = 0; ahead < end; ahead = in.after(ahead)) {
       boolean sign = in.kind(ahead) == TokenKind.PLUS || in.kind(ahead) == TokenKind.MINUS;
-      if (sign && in.kind(ahead + 1) == TokenKind.TILDE && in.peek(ahead).end() == in.peek(ahead + 1).start()) {
+      if (sign
+          && in.kind(ahead + 1) == TokenKind.TILDE
+          && in.peek(ahead).end() == in.peek(ahead + 1).start()) {
         in.reread(ahead, TokenKind.DIRECTION);
       }
     }
@@ -138,12 +150,18 @@ final class ForControlParser extends AreaParser {
     in.expect(TokenKind.SEMICOLON);
     Expr condition = grammar.expressions.expressionUnless(TokenKind.SEMICOLON);
     in.expect(TokenKind.SEMICOLON);
-    return new Header(setup, condition, in.at(TokenKind.COLON) ? null : grammar.expressions.expressionUnless(TokenKind.RIGHT_PAREN));
+    return new Header(
+        setup,
+        condition,
+        in.at(TokenKind.COLON)
+            ? null
+            : grammar.expressions.expressionUnless(TokenKind.RIGHT_PAREN));
   }
 
   private Index declaredIndex() {
     if (!lookahead.startsDeclaration()) {
-      throw new Rejection(in.span(in.peek()), "the index of a range must be a name or a declaration");
+      throw new Rejection(
+          in.span(in.peek()), "the index of a range must be a name or a declaration");
     }
     Decl written = grammar.declarations.control();
     if (written instanceof Decl.Declaration declaration && declaration.declarators().size() == 1) {
@@ -152,16 +170,25 @@ final class ForControlParser extends AreaParser {
         return new Index(variable.at(), variable.name(), declaration);
       }
     }
-    throw new Rejection(written.at(), "the index of a range must be one variable, without an initializer");
+    throw new Rejection(
+        written.at(), "the index of a range must be one variable, without an initializer");
   }
 
-  /** {@code [direction] (high | type) | low direction high ["~" step]}, where {@code @} omits a part. */
+  /**
+   * {@code [direction] (high | type) | low direction high ["~" step]}, where {@code @} omits a
+   * part.
+   */
   private Header range(Index index, boolean named) {
     Token first = in.peek();
-    boolean leading = in.at(TokenKind.DIRECTION) || (in.at(TokenKind.TILDE) && in.kind(1) == TokenKind.ASSIGN);
+    boolean leading =
+        in.at(TokenKind.DIRECTION) || (in.at(TokenKind.TILDE) && in.kind(1) == TokenKind.ASSIGN);
     Direction direction = leading ? direction() : UP;
     if (lookahead.startsSpecifiers(0) && !in.peek().word().everMember) {
-      return enumeration(index, leading && direction.test != Operator.LESS ? direction : new Direction(false, Operator.LESS_EQUAL));
+      return enumeration(
+          index,
+          leading && direction.test != Operator.LESS
+              ? direction
+              : new Direction(false, Operator.LESS_EQUAL));
     }
     Expr written = bound();
     Expr low = NumberLiteral.zero(in.span(first));
@@ -188,8 +215,12 @@ final class ForControlParser extends AreaParser {
     return new Header(
         declare(index, typeOfBound(written == null ? start : written), start),
         limit == null ? null : new Expr.Operation(at, direction.test, List.of(index.use(), limit)),
-        stride == null ? null
-            : new Expr.Operation(at, direction.down ? Operator.SUBTRACT_ASSIGN : Operator.ADD_ASSIGN, List.of(index.use(), stride)));
+        stride == null
+            ? null
+            : new Expr.Operation(
+                at,
+                direction.down ? Operator.SUBTRACT_ASSIGN : Operator.ADD_ASSIGN,
+                List.of(index.use(), stride)));
   }
 
   @Nullable
@@ -223,7 +254,9 @@ final class ForControlParser extends AreaParser {
     Expr start = call(at, direction.down ? "upperBound" : "lowerBound", List.of());
     Expr limit = call(at, direction.down ? "lowerBound" : "upperBound", List.of());
     Expr next = call(at, direction.down ? "pred_unsafe" : "succ_unsafe", List.of(index.use()));
-    return new Header(declare(index, type, start), new Expr.Operation(at, direction.test, List.of(index.use(), limit)),
+    return new Header(
+        declare(index, type, start),
+        new Expr.Operation(at, direction.test, List.of(index.use(), limit)),
         new Expr.Operation(at, Operator.ASSIGN, List.of(index.use(), next)));
   }
 
@@ -233,7 +266,8 @@ final class ForControlParser extends AreaParser {
 
   private static TypeSyntax typeOfBound(Expr bound) {
     if (bound instanceof Expr.IntegerLiteral literal
-        && (literal.type() == TypeSyntax.Keyword.ZERO || literal.type() == TypeSyntax.Keyword.ONE)) {
+        && (literal.type() == TypeSyntax.Keyword.ZERO
+            || literal.type() == TypeSyntax.Keyword.ONE)) {
       return new TypeSyntax.Basic(bound.at(), TypeSyntax.Keyword.INT, false);
     }
     return new TypeSyntax.TypeOf(bound.at(), new Operand.OfExpr(bound.at(), bound), true);
@@ -242,11 +276,25 @@ final class ForControlParser extends AreaParser {
   private static List<Stmt> declare(Index index, TypeSyntax inferred, Expr start) {
     Decl.Declaration written = index.declaration;
     TypeSyntax type = written == null ? inferred : written.declarators().getFirst().type();
-    var variable = new Decl.Declarator(index.at, index.name, type, null, Decl.InitStyle.CONSTRUCTED, new Init.Single(start.at(), start),
-        null, written == null ? List.of() : written.declarators().getFirst().attributes());
-    Decl declaration = written == null
-        ? new Decl.Declaration(index.at, new Decl.Specifiers(List.of(), null, List.of()), inferred, List.of(variable))
-        : new Decl.Declaration(written.at(), written.specifiers(), written.base(), List.of(variable));
+    var variable =
+        new Decl.Declarator(
+            index.at,
+            index.name,
+            type,
+            null,
+            Decl.InitStyle.CONSTRUCTED,
+            new Init.Single(start.at(), start),
+            null,
+            written == null ? List.of() : written.declarators().getFirst().attributes());
+    Decl declaration =
+        written == null
+            ? new Decl.Declaration(
+                index.at,
+                new Decl.Specifiers(List.of(), null, List.of()),
+                inferred,
+                List.of(variable))
+            : new Decl.Declaration(
+                written.at(), written.specifiers(), written.base(), List.of(variable));
     return List.of(new Stmt.Declare(index.at, declaration));
   }
 }

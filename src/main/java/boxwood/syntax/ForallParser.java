@@ -14,7 +14,9 @@ import boxwood.syntax.tree.TypeSyntax;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@code forall} clauses, assertions and traits. Type parameters are declared as temporary names. */
+/**
+ * {@code forall} clauses, assertions and traits. Type parameters are declared as temporary names.
+ */
 final class ForallParser extends AreaParser {
   ForallParser(Grammar grammar) {
     super(grammar);
@@ -38,7 +40,8 @@ final class ForallParser extends AreaParser {
       }
     } while (in.accept(TokenKind.COMMA));
     in.expect(TokenKind.RIGHT_PAREN);
-    return new ForallSyntax(earlier == null ? in.from(first) : earlier.at().to(in.from(first)), parameters, assertions);
+    return new ForallSyntax(
+        earlier == null ? in.from(first) : earlier.at().to(in.from(first)), parameters, assertions);
   }
 
   /** {@code (name ["&" | "*" | "..."] | "ftype" name) ["=" type] | "[" name "]"} */
@@ -74,13 +77,15 @@ final class ForallParser extends AreaParser {
   }
 
   private void reportOldTypeClass(Token keyword) {
-    String suffix = switch (keyword.text()) {
-      case "dtype" -> " &";
-      case "ttype" -> " ...";
-      default -> "";
-    };
-    in.report(Diagnostic.error(in.span(keyword), "'" + keyword.text() + "' is no longer part of Cforall")
-        .withHint("write '" + in.peek().text() + suffix + "'"));
+    String suffix =
+        switch (keyword.text()) {
+          case "dtype" -> " &";
+          case "ttype" -> " ...";
+          default -> "";
+        };
+    in.report(
+        Diagnostic.error(in.span(keyword), "'" + keyword.text() + "' is no longer part of Cforall")
+            .withHint("write '" + in.peek().text() + suffix + "'"));
   }
 
   /** {@code name "(" operand,+ ")" | "{" {member} "}"} */

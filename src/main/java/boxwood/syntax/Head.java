@@ -32,7 +32,11 @@ final class Head {
   }
 
   boolean isEmpty() {
-    return !hasType && !hasQualifiers && storage.isEmpty() && attributes.isEmpty() && forall == null;
+    return !hasType
+        && !hasQualifiers
+        && storage.isEmpty()
+        && attributes.isEmpty()
+        && forall == null;
   }
 
   Decl.Specifiers specifiers() {
@@ -48,13 +52,20 @@ final class Head {
       return base;
     }
     if (base instanceof TypeSyntax.Qualified qualified) {
-      return new TypeSyntax.Qualified(base.at(), giveForallToAggregate(qualified.type(), alone), qualified.qualifiers());
+      return new TypeSyntax.Qualified(
+          base.at(), giveForallToAggregate(qualified.type(), alone), qualified.qualifiers());
     }
     if (base instanceof TypeSyntax.Aggregate aggregate && (alone || aggregate.members() != null)) {
       ForallSyntax clause = forall;
       forall = null;
-      return new TypeSyntax.Aggregate(base.at(), aggregate.kind(), aggregate.name(), clause, aggregate.members(),
-          aggregate.arguments(), aggregate.attributes());
+      return new TypeSyntax.Aggregate(
+          base.at(),
+          aggregate.kind(),
+          aggregate.name(),
+          clause,
+          aggregate.members(),
+          aggregate.arguments(),
+          aggregate.attributes());
     }
     return base;
   }

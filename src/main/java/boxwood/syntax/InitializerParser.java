@@ -87,7 +87,10 @@ final class InitializerParser extends AreaParser {
       } else {
         int outer = in.descend();
         Expr low = grammar.expressions.conditional();
-        Expr high = in.accept(TokenKind.ELLIPSIS) || in.accept(TokenKind.TILDE) ? grammar.expressions.conditional() : null;
+        Expr high =
+            in.accept(TokenKind.ELLIPSIS) || in.accept(TokenKind.TILDE)
+                ? grammar.expressions.conditional()
+                : null;
         in.expect(TokenKind.RIGHT_BRACKET);
         in.ascend(outer);
         designators.add(new Init.Index(in.from(first), low, high));

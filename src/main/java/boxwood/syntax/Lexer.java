@@ -58,8 +58,11 @@ final class Lexer {
 
   /** Bytes past ASCII are negative, and count as letters. */
   private static boolean isLetter(byte character) {
-    return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z')
-        || character == '_' || character == '$' || character < 0;
+    return (character >= 'a' && character <= 'z')
+        || (character >= 'A' && character <= 'Z')
+        || character == '_'
+        || character == '$'
+        || character < 0;
   }
 
   private void step() {
@@ -126,7 +129,8 @@ final class Lexer {
       } else {
         long code = Long.parseLong(source.text(), at + 2, at + escape, 16);
         String letter = Character.toString((int) Math.min(code, Character.MAX_CODE_POINT));
-        name.append(new String(letter.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
+        name.append(
+            new String(letter.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1));
         at += escape;
       }
     }
@@ -193,9 +197,12 @@ final class Lexer {
       inC = markers.origin() == SourceText.Origin.SYSTEM;
     } else if (source.text().startsWith("line ", name)) {
       markers.read(name + "line ".length(), at);
-    } else if (source.text().startsWith("pragma", name) || source.text().startsWith("ident", name)) {
+    } else if (source.text().startsWith("pragma", name)
+        || source.text().startsWith("ident", name)) {
       add(TokenKind.DIRECTIVE, start, Word.NONE);
-    } else if (name < at && !source.text().startsWith("define", name) && !source.text().startsWith("undef", name)) {
+    } else if (name < at
+        && !source.text().startsWith("define", name)
+        && !source.text().startsWith("undef", name)) {
       error(start, "this directive cannot appear in preprocessed text");
     }
   }

@@ -40,9 +40,12 @@ final class LineMarkers {
     int open = rest.indexOf('"');
     int close = rest.lastIndexOf('"');
     if (open < close) {
+      boolean fromCommandLine = file.startsWith("<");
       file = unescape(rest.substring(open + 1, close));
       Origin known = origins.get(file);
-      origin = known != null ? known : classify(file, rest.indexOf('3', close) >= 0);
+      // The prelude comes from the command line, so only its own pragma flags it, a line too late.
+      boolean prelude = fromCommandLine && file.endsWith("/prelude.hfa");
+      origin = known != null ? known : classify(file, prelude || rest.indexOf('3', close) >= 0);
       origins.put(file, origin);
     }
     source.mark(new Marker(Math.min(end + 1, text.length()), file, (int) line, origin));
@@ -66,7 +69,10 @@ final class LineMarkers {
       if (next == '\\' && at < quoted.length()) {
         next = quoted.charAt(at++);
         if (Lexer.isDigit(next) && at + 2 <= quoted.length()) {
-          next = (char) (((next & 7) << 6 | (quoted.charAt(at) & 7) << 3 | (quoted.charAt(at + 1) & 7)) & 0xff);
+          next =
+              (char)
+                  (((next & 7) << 6 | (quoted.charAt(at) & 7) << 3 | (quoted.charAt(at + 1) & 7))
+                      & 0xff);
           at += 2;
         }
       }

@@ -2,7 +2,9 @@ package boxwood.syntax;
 
 import boxwood.syntax.Names.Meaning;
 
-/** Decides, without consuming anything, whether a type, a declaration or an attribute comes next. */
+/**
+ * Decides, without consuming anything, whether a type, a declaration or an attribute comes next.
+ */
 final class Lookahead {
   private final Cursor in;
 
@@ -17,10 +19,18 @@ final class Lookahead {
     }
     return switch (in.kind(ahead)) {
       case STATIC_ASSERT, TRAIT, OLD_TYPE_CLASS -> true;
-      // Two names in a row can only be a declaration whose type is unknown.
-      case NAME -> startsType(ahead) || in.kind(ahead + 1) == TokenKind.NAME;
+      // The last two can only be declarations whose type is unknown.
+      case NAME ->
+          startsType(ahead) || in.kind(ahead + 1) == TokenKind.NAME || looksLikeInstance(ahead);
       default -> startsType(ahead);
     };
+  }
+
+  /** Whether the name here is used as in {@code list(int) x}. */
+  boolean looksLikeInstance(int ahead) {
+    return in.kind(ahead + 1) == TokenKind.LEFT_PAREN
+        && in.kind(in.after(ahead + 1)) == TokenKind.NAME
+        && startsType(ahead + 2);
   }
 
   /** Whether specifiers or a Cforall-style type ({@code * int}, {@code [int, int]}) start here. */
@@ -43,17 +53,52 @@ final class Lookahead {
 
   private boolean startsBracketedType(int ahead) {
     int outer = in.descend();
-    boolean type = startsType(ahead + 1) || (in.after(ahead) > ahead + 1 && startsType(in.after(ahead)));
+    boolean type =
+        startsType(ahead + 1) || (in.after(ahead) > ahead + 1 && startsType(in.after(ahead)));
     in.ascend(outer);
     return type;
   }
 
   boolean startsSpecifiers(int ahead) {
     return switch (in.kind(ahead)) {
-      case TYPEDEF, EXTERN, STATIC, AUTO, REGISTER, THREAD_LOCAL, INLINE, NORETURN, ALIGNAS, FORTRAN, CONST, VOLATILE,
-          RESTRICT, ATOMIC, CHAR, SHORT, INT, LONG, DOUBLE, SIGNED, UNSIGNED, COMPLEX, INT128, SIMPLE_TYPE,
-          UNSUPPORTED_TYPE, STRUCT, UNION, ENUM, TYPEOF, BASETYPEOF, FORALL, EXCEPTION, GENERATOR, COROUTINE, MONITOR,
-          THREAD, VTABLE -> true;
+      case TYPEDEF,
+          EXTERN,
+          STATIC,
+          AUTO,
+          REGISTER,
+          THREAD_LOCAL,
+          INLINE,
+          NORETURN,
+          ALIGNAS,
+          FORTRAN,
+          CONST,
+          VOLATILE,
+          RESTRICT,
+          ATOMIC,
+          CHAR,
+          SHORT,
+          INT,
+          LONG,
+          DOUBLE,
+          SIGNED,
+          UNSIGNED,
+          COMPLEX,
+          INT128,
+          SIMPLE_TYPE,
+          UNSUPPORTED_TYPE,
+          STRUCT,
+          UNION,
+          ENUM,
+          TYPEOF,
+          BASETYPEOF,
+          FORALL,
+          EXCEPTION,
+          GENERATOR,
+          COROUTINE,
+          MONITOR,
+          THREAD,
+          VTABLE ->
+          true;
       case MUTEX -> in.kind(ahead + 1) != TokenKind.LEFT_PAREN;
       case NAME -> isTypeName(ahead) && !startsEnumerator(ahead);
       case DOT -> in.peek(ahead + 1).word().everType && !in.peek(ahead).inC();
@@ -70,7 +115,8 @@ final class Lookahead {
     return switch (word.meaning) {
       case UNDECLARED -> false;
       case VALUE -> word.everType && continuesOnlyType(ahead + 1);
-      case TYPE_OVER_VALUE -> in.kind(ahead + 1) != TokenKind.LEFT_PAREN && !continuesOnlyValue(ahead + 1);
+      case TYPE_OVER_VALUE ->
+          in.kind(ahead + 1) != TokenKind.LEFT_PAREN && !continuesOnlyValue(ahead + 1);
       case TYPE, GENERIC -> !word.everMember || !continuesOnlyValue(ahead + 1);
     };
   }
@@ -82,8 +128,11 @@ final class Lookahead {
       return word.meaning != Meaning.UNDECLARED;
     }
     TokenKind next = in.kind(ahead + 1);
-    return word.everType && (isPointerOrReference(next) || next == TokenKind.OPERATOR_NAME || continuesOnlyType(ahead + 1)
-        || (word.everGeneric && next == TokenKind.LEFT_PAREN));
+    return word.everType
+        && (isPointerOrReference(next)
+            || next == TokenKind.OPERATOR_NAME
+            || continuesOnlyType(ahead + 1)
+            || (word.everGeneric && next == TokenKind.LEFT_PAREN));
   }
 
   private boolean continuesOnlyType(int start) {
@@ -127,7 +176,9 @@ final class Lookahead {
 
   /** Whether {@code . Inner} follows a type at this place. */
   boolean continuesNestedType(int ahead) {
-    return in.kind(ahead) == TokenKind.DOT && in.peek(ahead + 1).word().everType && !in.peek(ahead - 1).word().everEnumeration;
+    return in.kind(ahead) == TokenKind.DOT
+        && in.peek(ahead + 1).word().everType
+        && !in.peek(ahead - 1).word().everEnumeration;
   }
 
   static boolean isPointerOrReference(TokenKind kind) {
@@ -136,8 +187,11 @@ final class Lookahead {
 
   boolean startsAttribute(int ahead) {
     TokenKind kind = in.kind(ahead);
-    return kind == TokenKind.ATTRIBUTE || kind == TokenKind.AT_BRACKET
-        || (kind == TokenKind.LEFT_BRACKET && in.kind(ahead + 1) == TokenKind.LEFT_BRACKET && holdsAttributes(ahead + 2));
+    return kind == TokenKind.ATTRIBUTE
+        || kind == TokenKind.AT_BRACKET
+        || (kind == TokenKind.LEFT_BRACKET
+            && in.kind(ahead + 1) == TokenKind.LEFT_BRACKET
+            && holdsAttributes(ahead + 2));
   }
 
   int afterAttributes(int start) {
@@ -159,7 +213,8 @@ final class Lookahead {
       }
       ahead = in.kind(ahead + 1) == TokenKind.LEFT_PAREN ? in.after(ahead + 1) : ahead + 1;
       if (in.kind(ahead) != TokenKind.COMMA) {
-        return in.kind(ahead) == TokenKind.RIGHT_BRACKET && in.kind(ahead + 1) == TokenKind.RIGHT_BRACKET;
+        return in.kind(ahead) == TokenKind.RIGHT_BRACKET
+            && in.kind(ahead + 1) == TokenKind.RIGHT_BRACKET;
       }
       ahead++;
     }
@@ -167,7 +222,16 @@ final class Lookahead {
 
   private static boolean isStandardAttribute(String name) {
     return switch (AttributeParser.plainName(name)) {
-      case "deprecated", "nodiscard", "fallthrough", "maybe_unused", "noreturn", "_Noreturn", "unsequenced", "reproducible", "unused" -> true;
+      case "deprecated",
+          "nodiscard",
+          "fallthrough",
+          "maybe_unused",
+          "noreturn",
+          "_Noreturn",
+          "unsequenced",
+          "reproducible",
+          "unused" ->
+          true;
       default -> false;
     };
   }

@@ -70,7 +70,8 @@ final class Names {
     boolean value = word.meaning == Meaning.VALUE;
     if (declaration && generic) {
       bind(word, Meaning.GENERIC, false);
-    } else if (word.meaning == Meaning.UNDECLARED || (declaration && word.meaning == Meaning.GENERIC)) {
+    } else if (word.meaning == Meaning.UNDECLARED
+        || (declaration && word.meaning == Meaning.GENERIC)) {
       bind(word, Meaning.TYPE, false);
     } else if (declaration && value && word.declaredInC && !name.inC()) {
       bind(word, Meaning.TYPE_OVER_VALUE, false);

@@ -96,33 +96,41 @@ final class NumberLiteral {
     if (suffix.equals("df") || suffix.equals("dd") || suffix.equals("dl")) {
       return new Expr.Unsupported(at, "decimal floating constants");
     }
-    Keyword type = switch (suffix) {
-      case "", "d" -> Keyword.DOUBLE;
-      case "f" -> Keyword.FLOAT;
-      case "l" -> Keyword.LONG_DOUBLE;
-      case "w", "f80" -> Keyword.GNU_FLOAT80;
-      case "q" -> Keyword.GNU_FLOAT128;
-      case "f16" -> Keyword.FLOAT16;
-      case "f32" -> Keyword.FLOAT32;
-      case "f32x" -> Keyword.FLOAT32X;
-      case "f64" -> Keyword.FLOAT64;
-      case "f64x" -> Keyword.FLOAT64X;
-      case "f128" -> Keyword.FLOAT128;
-      case "f128x" -> Keyword.FLOAT128X;
-      default -> throw invalidSuffix();
-    };
+    Keyword type =
+        switch (suffix) {
+          case "", "d" -> Keyword.DOUBLE;
+          case "f" -> Keyword.FLOAT;
+          case "l" -> Keyword.LONG_DOUBLE;
+          case "w", "f80" -> Keyword.GNU_FLOAT80;
+          case "q" -> Keyword.GNU_FLOAT128;
+          case "f16" -> Keyword.FLOAT16;
+          case "f32" -> Keyword.FLOAT32;
+          case "f32x" -> Keyword.FLOAT32X;
+          case "f64" -> Keyword.FLOAT64;
+          case "f64x" -> Keyword.FLOAT64X;
+          case "f128" -> Keyword.FLOAT128;
+          case "f128x" -> Keyword.FLOAT128X;
+          default -> throw invalidSuffix();
+        };
     var spelling = new StringBuilder().append(text, 0, position);
     if (type != Keyword.DOUBLE) {
       spelling.append(type == Keyword.GNU_FLOAT80 ? "w" : suffix);
     }
-    return new Expr.FloatingLiteral(at, spelling.append(imaginary ? "i" : "").toString(), type, imaginary);
+    return new Expr.FloatingLiteral(
+        at, spelling.append(imaginary ? "i" : "").toString(), type, imaginary);
   }
 
   private Expr integer(String digits) {
     int base = radix == 10 && digits.startsWith("0") ? 8 : radix;
     for (int index = 0; index < digits.length(); index++) {
       if (Character.digit(digits.charAt(index), base) < 0) {
-        throw new Rejection(at, "invalid digit '" + digits.charAt(index) + "' in " + (base == 8 ? "an octal" : "a binary") + " constant");
+        throw new Rejection(
+            at,
+            "invalid digit '"
+                + digits.charAt(index)
+                + "' in "
+                + (base == 8 ? "an octal" : "a binary")
+                + " constant");
       }
     }
     var value = new BigInteger(digits, base);
@@ -136,7 +144,8 @@ final class NumberLiteral {
       Expr address = new Expr.IntegerLiteral(at, value, Keyword.UNSIGNED_LONG);
       return new Expr.Call(at, new Expr.Name(at, "intptr"), List.of(address));
     }
-    Keyword type = integerType(length, length.length() < real.length(), value.bitLength(), base == 10);
+    Keyword type =
+        integerType(length, length.length() < real.length(), value.bitLength(), base == 10);
     if (type == null) {
       throw invalidSuffix();
     }

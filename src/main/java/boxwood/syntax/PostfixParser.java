@@ -59,7 +59,8 @@ final class PostfixParser extends AreaParser {
   }
 
   private Expr step(Token first, Expr operand, Token symbol) {
-    Operator operator = symbol.text().startsWith("++") ? Operator.POST_INCREMENT : Operator.POST_DECREMENT;
+    Operator operator =
+        symbol.text().startsWith("++") ? Operator.POST_INCREMENT : Operator.POST_DECREMENT;
     return new Expr.Operation(in.span(first).to(in.span(symbol)), operator, List.of(operand));
   }
 
@@ -124,7 +125,8 @@ final class PostfixParser extends AreaParser {
 
   private Expr subscript(Token first, Expr array) {
     Token open = in.next();
-    List<Expr> indices = open.inC() ? List.of(grammar.expressions.expression()) : grammar.primaries.components();
+    List<Expr> indices =
+        open.inC() ? List.of(grammar.expressions.expression()) : grammar.primaries.components();
     in.expect(TokenKind.RIGHT_BRACKET);
     Expr index = indices.size() == 1 ? indices.getFirst() : new Expr.Tuple(in.from(open), indices);
     return new Expr.Operation(in.from(first), Operator.SUBSCRIPT, List.of(array, index));
@@ -133,7 +135,8 @@ final class PostfixParser extends AreaParser {
   private Expr postfixCall(Token first, Expr argument) {
     Token backquote = in.next();
     String name = "?`".concat(in.expectName().text());
-    return new Expr.Call(in.from(first), new Expr.Name(in.from(backquote), name), List.of(argument));
+    return new Expr.Call(
+        in.from(first), new Expr.Name(in.from(backquote), name), List.of(argument));
   }
 
   /** {@code ("." | "->") field}, where the lexer may have taken {@code .1} for a constant. */
@@ -143,7 +146,8 @@ final class PostfixParser extends AreaParser {
       return components(first, object);
     }
     if (in.accept(TokenKind.ARROW)) {
-      return field(first, new Expr.Operation(in.from(first), Operator.DEREFERENCE, List.of(object)));
+      return field(
+          first, new Expr.Operation(in.from(first), Operator.DEREFERENCE, List.of(object)));
     }
     if (!in.accept(TokenKind.DOT)) {
       return null;
@@ -175,7 +179,9 @@ final class PostfixParser extends AreaParser {
 
   /** A member that a C header declares may be named by a Cforall keyword. */
   Token memberName() {
-    return in.at(TokenKind.OPERATOR_NAME) || in.peek().word().everMember ? in.next() : in.expectName();
+    return in.at(TokenKind.OPERATOR_NAME) || in.peek().word().everMember
+        ? in.next()
+        : in.expectName();
   }
 
   private Expr path() {
@@ -197,13 +203,19 @@ final class PostfixParser extends AreaParser {
     int point = text.indexOf('.');
     if (point == text.length() - 1) {
       in.reread(0, TokenKind.DOT);
-      return new Expr.Component(in.span(first).to(number), object, index(number, text.substring(0, point)));
+      return new Expr.Component(
+          in.span(first).to(number), object, index(number, text.substring(0, point)));
     }
     in.next();
     Span at = in.from(first);
-    Expr outer = point > 0 ? new Expr.Component(at, object, index(number, text.substring(0, point))) : object;
+    Expr outer =
+        point > 0
+            ? new Expr.Component(at, object, index(number, text.substring(0, point)))
+            : object;
     String rest = text.substring(point + 1);
-    return Lexer.isDigit(rest.charAt(0)) ? new Expr.Component(at, outer, index(number, rest)) : new Expr.Member(at, outer, rest);
+    return Lexer.isDigit(rest.charAt(0))
+        ? new Expr.Component(at, outer, index(number, rest))
+        : new Expr.Member(at, outer, rest);
   }
 
   private static int index(Span at, String digits) {

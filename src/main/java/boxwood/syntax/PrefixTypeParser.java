@@ -39,7 +39,12 @@ final class PrefixTypeParser extends AreaParser {
     if (in.kind(1) == TokenKind.RIGHT_BRACKET) {
       return lookahead.startsType(lookahead.afterAttributes(2));
     }
-    return !lookahead.startsType(1);
+    int ahead = 1;
+    while (in.kind(ahead) == TokenKind.STATIC
+        || SpecifierParser.qualifier(in.kind(ahead)) != null) {
+      ahead++;
+    }
+    return !lookahead.startsType(ahead);
   }
 
   /** {@code "[" parameter,* "]"}: a tuple type, or the results of a function. */
@@ -80,7 +85,9 @@ final class PrefixTypeParser extends AreaParser {
   }
 
   private boolean startsParameters() {
-    return in.kind(1) == TokenKind.RIGHT_PAREN || in.kind(1) == TokenKind.ELLIPSIS || lookahead.startsType(1);
+    return in.kind(1) == TokenKind.RIGHT_PAREN
+        || in.kind(1) == TokenKind.ELLIPSIS
+        || lookahead.startsType(1);
   }
 
   private TypeSyntax unnamedTuple(Span at) {

@@ -25,7 +25,10 @@ final class PrimaryParser extends AreaParser {
       case NUMBER -> NumberLiteral.read(in.span(in.next()));
       case CHARACTER -> TextLiteral.character(in.span(in.next()), first.inC());
       case STRING -> string();
-      case LEFT_PAREN -> in.kind(1) == TokenKind.LEFT_BRACE ? statementExpression() : grammar.expressions.parenthesized();
+      case LEFT_PAREN ->
+          in.kind(1) == TokenKind.LEFT_BRACE
+              ? statementExpression()
+              : grammar.expressions.parenthesized();
       case LEFT_BRACKET -> tuple();
       case GENERIC -> genericSelection();
       case OFFSETOF -> offsetOf();
@@ -38,7 +41,10 @@ final class PrimaryParser extends AreaParser {
 
   private Rejection expectedExpression() {
     Diagnostic error = in.expected("an expression").diagnostic();
-    return new Rejection(in.kind().group == TokenKind.Group.CFORALL ? Cursor.withKeywordHint(error, in.peek()) : error);
+    return new Rejection(
+        in.kind().group == TokenKind.Group.CFORALL
+            ? Cursor.withKeywordHint(error, in.peek())
+            : error);
   }
 
   /** {@code name | type "." name} */
@@ -46,11 +52,14 @@ final class PrimaryParser extends AreaParser {
     Token first = in.peek();
     Word word = first.word();
     boolean onlyType = word.meaning == Meaning.TYPE || word.meaning == Meaning.GENERIC;
-    if (word.everType && in.kind(1) == TokenKind.DOT && (lookahead.isTypeName(0) || isHiddenEnumeration(word))) {
+    if (word.everType
+        && in.kind(1) == TokenKind.DOT
+        && (lookahead.isTypeName(0) || isHiddenEnumeration(word))) {
       return qualifiedName();
     }
     if (onlyType && !word.everMember) {
-      throw new Rejection(in.span(first), "expected an expression, but '" + word.text + "' is a type");
+      throw new Rejection(
+          in.span(first), "expected an expression, but '" + word.text + "' is a type");
     }
     return new Expr.Name(in.span(in.next()), word.text);
   }
@@ -104,7 +113,9 @@ final class PrimaryParser extends AreaParser {
     boolean trailingComma = in.accept(TokenKind.COMMA);
     in.expect(TokenKind.RIGHT_BRACKET);
     if (components.size() == 1 && !trailingComma) {
-      throw new Rejection(Diagnostic.error(in.from(first), "a tuple of one value needs a comma").withHint("write '[value,]'"));
+      throw new Rejection(
+          Diagnostic.error(in.from(first), "a tuple of one value needs a comma")
+              .withHint("write '[value,]'"));
     }
     return new Expr.Tuple(in.from(first), components);
   }
@@ -114,9 +125,10 @@ final class PrimaryParser extends AreaParser {
     int outer = in.descend();
     var components = new ArrayList<Expr>();
     do {
-      components.add(in.at(TokenKind.AT)
-          ? new Expr.Unsupported(in.span(in.next()), "'@' in a tuple or subscript")
-          : grammar.expressions.assignment());
+      components.add(
+          in.at(TokenKind.AT)
+              ? new Expr.Unsupported(in.span(in.next()), "'@' in a tuple or subscript")
+              : grammar.expressions.assignment());
     } while (in.kind(1) != TokenKind.RIGHT_BRACKET && in.accept(TokenKind.COMMA));
     in.ascend(outer);
     return components;

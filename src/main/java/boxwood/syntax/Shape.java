@@ -21,7 +21,8 @@ final class Shape {
     @Override
     public TypeSyntax apply(TypeSyntax inner) {
       Span whole = cover(inner, at);
-      TypeSyntax type = reference ? new TypeSyntax.Reference(whole, inner) : new TypeSyntax.Pointer(whole, inner);
+      TypeSyntax type =
+          reference ? new TypeSyntax.Reference(whole, inner) : new TypeSyntax.Pointer(whole, inner);
       return qualifiers.isEmpty() ? type : new TypeSyntax.Qualified(whole, type, qualifiers);
     }
   }
@@ -37,8 +38,14 @@ final class Shape {
    * @param names the tokens that name parameters or the result, for the scope of a body
    * @param oldStyle whether this is a K&amp;R list of bare names
    */
-  record Signature(Span at, @Nullable String resultName, List<Parameter> parameters, boolean variadic, List<Token> names,
-      boolean oldStyle) implements Step {
+  record Signature(
+      Span at,
+      @Nullable String resultName,
+      List<Parameter> parameters,
+      boolean variadic,
+      List<Token> names,
+      boolean oldStyle)
+      implements Step {
     @Override
     public TypeSyntax apply(TypeSyntax inner) {
       return new TypeSyntax.Function(cover(inner, at), inner, resultName, parameters, variadic);

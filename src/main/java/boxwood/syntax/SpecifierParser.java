@@ -12,7 +12,9 @@ import boxwood.syntax.tree.TypeSyntax.Qualifier;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Declaration specifiers: storage classes, qualifiers, {@code forall} clauses and the base type. */
+/**
+ * Declaration specifiers: storage classes, qualifiers, {@code forall} clauses and the base type.
+ */
 final class SpecifierParser extends AreaParser {
   SpecifierParser(Grammar grammar) {
     super(grammar);
@@ -85,7 +87,8 @@ final class SpecifierParser extends AreaParser {
     head.hasType |= type != null || basic != null;
     head.hasQualifiers |= !qualifiers.isEmpty();
     if (type == null) {
-      type = basic == null ? new TypeSyntax.Basic(at, TypeSyntax.Keyword.INT, false) : basic.type(at);
+      type =
+          basic == null ? new TypeSyntax.Basic(at, TypeSyntax.Keyword.INT, false) : basic.type(at);
     }
     return qualifiers.isEmpty() ? type : new TypeSyntax.Qualified(at, type, qualifiers);
   }
@@ -95,8 +98,9 @@ final class SpecifierParser extends AreaParser {
     Token first = in.peek();
     Storage storage = storage(first.kind());
     Qualifier qualifier = qualifier(first.kind());
-    boolean startsType = (qualifier == Qualifier.ATOMIC && in.kind(1) == TokenKind.LEFT_PAREN)
-        || (qualifier == Qualifier.MUTEX && TagParser.aggregateKind(in.kind(1)) != null);
+    boolean startsType =
+        (qualifier == Qualifier.ATOMIC && in.kind(1) == TokenKind.LEFT_PAREN)
+            || (qualifier == Qualifier.MUTEX && TagParser.aggregateKind(in.kind(1)) != null);
     if (storage != null) {
       addOnce(head.storage, storage);
     } else if (qualifier != null && (afterType || !startsType)) {
@@ -111,7 +115,9 @@ final class SpecifierParser extends AreaParser {
       Operand alignment = grammar.expressions.parenthesizedOperand();
       head.attributes.add(new AttributeSyntax(in.from(first), "aligned", List.of(alignment)));
     } else {
-      return in.accept(TokenKind.EXTENSION) || in.accept(TokenKind.NULLABILITY) || in.accept(TokenKind.FORTRAN);
+      return in.accept(TokenKind.EXTENSION)
+          || in.accept(TokenKind.NULLABILITY)
+          || in.accept(TokenKind.FORTRAN);
     }
     return true;
   }
@@ -128,7 +134,8 @@ final class SpecifierParser extends AreaParser {
   @Nullable
   private TypeSyntax compoundType(Head head) {
     return switch (in.kind()) {
-      case STRUCT, UNION, EXCEPTION, GENERATOR, COROUTINE, MONITOR, THREAD, MUTEX -> nested(in.peek(), grammar.tags.aggregate(head));
+      case STRUCT, UNION, EXCEPTION, GENERATOR, COROUTINE, MONITOR, THREAD, MUTEX ->
+          nested(in.peek(), grammar.tags.aggregate(head));
       case ENUM -> grammar.tags.enumeration();
       case TYPEOF, BASETYPEOF -> typeOf();
       case ATOMIC, VTABLE -> typeOperator();
@@ -142,7 +149,8 @@ final class SpecifierParser extends AreaParser {
         yield null;
       }
       case DOT -> lookahead.startsSpecifiers(0) ? namedType() : null;
-      case STAR, AMPERSAND, AND_AND, LEFT_BRACKET -> lookahead.startsType(0) ? grammar.prefixTypes.prefixType(head) : null;
+      case STAR, AMPERSAND, AND_AND, LEFT_BRACKET ->
+          lookahead.startsType(0) ? grammar.prefixTypes.prefixType(head) : null;
       default -> null;
     };
   }
@@ -177,13 +185,16 @@ final class SpecifierParser extends AreaParser {
     return new TypeSyntax.Named(in.from(name), name.text(), arguments);
   }
 
-  /** Whether a parenthesis after the type {@code name} starts arguments rather than a declarator. */
+  /**
+   * Whether a parenthesis after the type {@code name} starts arguments rather than a declarator.
+   */
   boolean startsArguments(Token name) {
     Word word = name.word();
     if (!in.at(TokenKind.LEFT_PAREN) || name.inC()) {
       return false;
     }
-    return word.meaning == Meaning.GENERIC || (word.everGeneric && word.meaning != Meaning.TYPE)
+    return word.meaning == Meaning.GENERIC
+        || (word.everGeneric && word.meaning != Meaning.TYPE)
         || (in.kind(in.after(0)) == TokenKind.NAME && lookahead.startsSpecifiers(1));
   }
 

@@ -67,12 +67,15 @@ final class StatementParser extends AreaParser {
       case TRY -> tryStatement();
       case THROW, THROW_RESUME -> throwStatement();
       case ENABLE -> enable();
-      case SUSPEND, MUTEX, WHEN, WAITFOR, WAITUNTIL, CORUN, COFOR -> grammar.concurrency.statement();
+      case SUSPEND, MUTEX, WHEN, WAITFOR, WAITUNTIL, CORUN, COFOR ->
+          grammar.concurrency.statement();
       default -> {
         if (startsLabel()) {
           yield labelled();
         }
-        yield grammar.concurrency.startsFormula() ? grammar.concurrency.statement() : expressionStatement();
+        yield grammar.concurrency.startsFormula()
+            ? grammar.concurrency.statement()
+            : expressionStatement();
       }
     };
   }
@@ -127,12 +130,13 @@ final class StatementParser extends AreaParser {
   private Stmt controlled() {
     int scope = names.open();
     Token first = in.next();
-    Stmt statement = switch (first.kind()) {
-      case IF -> ifStatement(first);
-      case WHILE -> loop(first, control(true), null);
-      case DO -> doStatement(first);
-      default -> forStatement(first);
-    };
+    Stmt statement =
+        switch (first.kind()) {
+          case IF -> ifStatement(first);
+          case WHILE -> loop(first, control(true), null);
+          case DO -> doStatement(first);
+          default -> forStatement(first);
+        };
     names.close(scope);
     return statement;
   }
@@ -151,7 +155,10 @@ final class StatementParser extends AreaParser {
 
   private Stmt.Loop loop(Token first, Control control, @Nullable Expr step) {
     Stmt body = statement();
-    Stmt otherwise = !first.inC() && first.kind() != TokenKind.COFOR && in.accept(TokenKind.ELSE) ? statement() : null;
+    Stmt otherwise =
+        !first.inC() && first.kind() != TokenKind.COFOR && in.accept(TokenKind.ELSE)
+            ? statement()
+            : null;
     return new Stmt.Loop(in.from(first), control, step, true, body, otherwise);
   }
 
@@ -166,7 +173,8 @@ final class StatementParser extends AreaParser {
     if (otherwise == null) {
       in.expectSemicolon();
     }
-    return new Stmt.Loop(in.from(first), new Control(List.of(), condition), null, false, body, otherwise);
+    return new Stmt.Loop(
+        in.from(first), new Control(List.of(), condition), null, false, body, otherwise);
   }
 
   /** {@code "(" (expression | declaration [";" expression]) ")"} */
@@ -175,10 +183,16 @@ final class StatementParser extends AreaParser {
     Control control;
     if (lookahead.startsDeclaration()) {
       Decl declaration = grammar.declarations.control();
-      Expr condition = in.accept(TokenKind.SEMICOLON) ? grammar.expressions.expression() : allNonzero(declaration);
+      Expr condition =
+          in.accept(TokenKind.SEMICOLON)
+              ? grammar.expressions.expression()
+              : allNonzero(declaration);
       control = new Control(List.of(new Stmt.Declare(declaration.at(), declaration)), condition);
     } else {
-      control = new Control(List.of(), mayBeEmpty && in.at(TokenKind.RIGHT_PAREN) ? null : grammar.expressions.expression());
+      control =
+          new Control(
+              List.of(),
+              mayBeEmpty && in.at(TokenKind.RIGHT_PAREN) ? null : grammar.expressions.expression());
     }
     in.expect(TokenKind.RIGHT_PAREN);
     return control;
@@ -190,7 +204,8 @@ final class StatementParser extends AreaParser {
       for (Decl.Declarator variable : variables.declarators()) {
         if (variable.name() != null) {
           Expr name = new Expr.Name(variable.at(), variable.name());
-          condition = condition == null ? name : new Expr.Logical(declaration.at(), true, condition, name);
+          condition =
+              condition == null ? name : new Expr.Logical(declaration.at(), true, condition, name);
         }
       }
     }
@@ -214,13 +229,16 @@ final class StatementParser extends AreaParser {
       in.expectSemicolon();
       return new Stmt.ComputedGoto(in.from(first), address);
     }
-    JumpKind kind = switch (first.kind()) {
-      case GOTO -> JumpKind.GOTO;
-      case BREAK -> JumpKind.BREAK;
-      case CONTINUE -> JumpKind.CONTINUE;
-      default -> in.accept(TokenKind.DEFAULT) ? JumpKind.FALLTHROUGH_DEFAULT : JumpKind.FALLTHROUGH;
-    };
-    boolean labelled = kind == JumpKind.GOTO || (kind != JumpKind.FALLTHROUGH_DEFAULT && in.at(TokenKind.NAME));
+    JumpKind kind =
+        switch (first.kind()) {
+          case GOTO -> JumpKind.GOTO;
+          case BREAK -> JumpKind.BREAK;
+          case CONTINUE -> JumpKind.CONTINUE;
+          default ->
+              in.accept(TokenKind.DEFAULT) ? JumpKind.FALLTHROUGH_DEFAULT : JumpKind.FALLTHROUGH;
+        };
+    boolean labelled =
+        kind == JumpKind.GOTO || (kind != JumpKind.FALLTHROUGH_DEFAULT && in.at(TokenKind.NAME));
     String label = labelled ? in.expectName().text() : null;
     in.expectSemicolon();
     return new Stmt.Jump(in.from(first), kind, label);
@@ -268,7 +286,8 @@ final class StatementParser extends AreaParser {
     while (startsHandler()) {
       handlers.add(handler());
     }
-    Stmt.Block cleanup = in.kind(1) == TokenKind.LEFT_BRACE && in.acceptName("finally") ? block() : null;
+    Stmt.Block cleanup =
+        in.kind(1) == TokenKind.LEFT_BRACE && in.acceptName("finally") ? block() : null;
     if (handlers.isEmpty() && cleanup == null) {
       throw in.expected("'catch', 'catchResume' or 'finally'");
     }
@@ -277,7 +296,8 @@ final class StatementParser extends AreaParser {
 
   private boolean startsHandler() {
     Token word = in.peek();
-    return (word.isName("catch") || word.isName("recover") || isResumption(word)) && in.kind(1) == TokenKind.LEFT_PAREN;
+    return (word.isName("catch") || word.isName("recover") || isResumption(word))
+        && in.kind(1) == TokenKind.LEFT_PAREN;
   }
 
   private static boolean isResumption(Token word) {

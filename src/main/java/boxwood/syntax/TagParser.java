@@ -60,7 +60,9 @@ final class TagParser extends AreaParser {
     if (in.at(TokenKind.VTABLE)) {
       throw Rejection.unsupported(in.span(in.peek()), "a virtual table in an aggregate's heading");
     }
-    if (kind != AggregateKind.STRUCT && in.at(TokenKind.SEMICOLON) && head.has(Decl.Storage.INLINE)) {
+    if (kind != AggregateKind.STRUCT
+        && in.at(TokenKind.SEMICOLON)
+        && head.has(Decl.Storage.INLINE)) {
       return new TypeSyntax.Unsupported(in.from(first), "'inline " + key.text() + "'");
     }
     Token name = tag(key, attributes);
@@ -70,9 +72,10 @@ final class TagParser extends AreaParser {
       names.declareTag(name, in.at(TokenKind.LEFT_BRACE) || (alone && generic), generic);
     }
     List<Decl> members = in.at(TokenKind.LEFT_BRACE) ? members() : null;
-    boolean hasArguments = members != null
-        ? generic && in.at(TokenKind.LEFT_PAREN) && !Lookahead.isPointerOrReference(in.kind(1))
-        : name != null && grammar.specifiers.startsArguments(name);
+    boolean hasArguments =
+        members != null
+            ? generic && in.at(TokenKind.LEFT_PAREN) && !Lookahead.isPointerOrReference(in.kind(1))
+            : name != null && grammar.specifiers.startsArguments(name);
     List<Operand> arguments = hasArguments ? grammar.expressions.operands() : null;
     if (members != null) {
       grammar.attributes.addTo(attributes);
@@ -80,8 +83,14 @@ final class TagParser extends AreaParser {
     if (mutex && kind != AggregateKind.STRUCT) {
       return new TypeSyntax.Unsupported(in.from(first), "'mutex " + key.text() + "'");
     }
-    return new TypeSyntax.Aggregate(in.from(first), mutex ? AggregateKind.MONITOR : kind, name == null ? null : name.text(),
-        null, members, arguments, attributes);
+    return new TypeSyntax.Aggregate(
+        in.from(first),
+        mutex ? AggregateKind.MONITOR : kind,
+        name == null ? null : name.text(),
+        null,
+        members,
+        arguments,
+        attributes);
   }
 
   /** The name, which only a body makes optional. Attributes may stand between the two. */
@@ -118,7 +127,8 @@ final class TagParser extends AreaParser {
     var attributes = new ArrayList<AttributeSyntax>();
     grammar.attributes.addTo(attributes);
     boolean cforall = in.accept(TokenKind.LEFT_PAREN);
-    TypeSyntax base = cforall && !in.at(TokenKind.RIGHT_PAREN) ? grammar.declarators.typeName() : null;
+    TypeSyntax base =
+        cforall && !in.at(TokenKind.RIGHT_PAREN) ? grammar.declarators.typeName() : null;
     if (cforall) {
       in.expect(TokenKind.RIGHT_PAREN);
       grammar.attributes.addTo(attributes);
@@ -126,7 +136,8 @@ final class TagParser extends AreaParser {
     Token name = tag(first, attributes);
     boolean hidden = in.accept(TokenKind.BANG);
     if (hidden && name == null) {
-      throw new Rejection(in.from(first), "an enumeration without a name cannot hide its enumerators");
+      throw new Rejection(
+          in.from(first), "an enumeration without a name cannot hide its enumerators");
     }
     if (name != null) {
       names.declareTag(name, hidden || in.at(TokenKind.LEFT_BRACE), false);
@@ -136,7 +147,14 @@ final class TagParser extends AreaParser {
     if (items != null) {
       grammar.attributes.addTo(attributes);
     }
-    return new TypeSyntax.Enumeration(in.from(first), name == null ? null : name.text(), cforall, base, hidden, items, attributes);
+    return new TypeSyntax.Enumeration(
+        in.from(first),
+        name == null ? null : name.text(),
+        cforall,
+        base,
+        hidden,
+        items,
+        attributes);
   }
 
   private List<EnumItem> enumerators(boolean hidden) {

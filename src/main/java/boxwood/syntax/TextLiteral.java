@@ -27,12 +27,13 @@ final class TextLiteral {
   private TextLiteral(Span at, String prefix, boolean inC) {
     this.at = at;
     this.inC = inC;
-    element = switch (prefix) {
-      case "L" -> Keyword.INT;
-      case "u" -> Keyword.UNSIGNED_SHORT;
-      case "U" -> Keyword.UNSIGNED_INT;
-      default -> Keyword.CHAR;
-    };
+    element =
+        switch (prefix) {
+          case "L" -> Keyword.INT;
+          case "u" -> Keyword.UNSIGNED_SHORT;
+          case "U" -> Keyword.UNSIGNED_INT;
+          default -> Keyword.CHAR;
+        };
   }
 
   static Expr character(Span at, boolean inC) {
@@ -42,7 +43,10 @@ final class TextLiteral {
       throw new Rejection(at, "empty character constant");
     }
     if (literal.element != Keyword.CHAR) {
-      return new Expr.CharacterLiteral(at, literal.element == Keyword.INT ? (int) literal.packed : literal.packed, literal.element);
+      return new Expr.CharacterLiteral(
+          at,
+          literal.element == Keyword.INT ? (int) literal.packed : literal.packed,
+          literal.element);
     }
     if (literal.elements > 1) {
       return new Expr.CharacterLiteral(at, (int) literal.packed, Keyword.INT);
@@ -55,7 +59,8 @@ final class TextLiteral {
     for (Span piece : pieces) {
       String own = prefixOf(piece);
       if (!own.isEmpty() && !prefix.isEmpty() && !own.equals(prefix)) {
-        throw new Rejection(piece, "cannot join strings with the prefixes '" + prefix + "' and '" + own + "'");
+        throw new Rejection(
+            piece, "cannot join strings with the prefixes '" + prefix + "' and '" + own + "'");
       }
       prefix = own.isEmpty() ? prefix : own;
     }
@@ -66,7 +71,8 @@ final class TextLiteral {
       literal.decode(piece);
       literal.spelling.append('"');
     }
-    return new Expr.StringLiteral(whole, literal.spelling.toString(), literal.element, literal.elements + 1);
+    return new Expr.StringLiteral(
+        whole, literal.spelling.toString(), literal.element, literal.elements + 1);
   }
 
   private static String prefixOf(Span piece) {
@@ -121,7 +127,9 @@ final class TextLiteral {
       int count = letter == 'u' ? 4 : 8;
       long code = digits(start, 16, count, count);
       boolean basic = code < 0xa0 && code != '$' && code != '@' && code != '`';
-      if (basic || code > Character.MAX_CODE_POINT || (code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE)) {
+      if (basic
+          || code > Character.MAX_CODE_POINT
+          || (code >= Character.MIN_SURROGATE && code <= Character.MAX_SURROGATE)) {
         throw badEscape(start, "is not a valid universal character");
       }
       addCodePoint((int) code);

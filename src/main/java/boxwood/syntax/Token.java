@@ -18,7 +18,9 @@ record Token(TokenKind kind, int start, int end, Word word, boolean inC) {
 
   /** An identifier or any keyword. */
   boolean isWord() {
-    return kind == TokenKind.NAME || kind.group == TokenKind.Group.C || kind.group == TokenKind.Group.CFORALL;
+    return kind == TokenKind.NAME
+        || kind.group == TokenKind.Group.C
+        || kind.group == TokenKind.Group.CFORALL;
   }
 
   Token withKind(TokenKind other) {

@@ -12,7 +12,9 @@ enum TokenKind {
   CHARACTER(Group.OTHER),
   STRING(Group.OTHER),
   DIRECTIVE(Group.OTHER),
-  /** The sign of {@code +~} or {@code -~}, once {@link ForControlParser} has found it in a range. */
+  /**
+   * The sign of {@code +~} or {@code -~}, once {@link ForControlParser} has found it in a range.
+   */
   DIRECTION(Group.OTHER),
 
   LEFT_PAREN(Group.PUNCTUATOR, "("),
@@ -56,7 +58,8 @@ enum TokenKind {
   AND_AND(Group.PUNCTUATOR, "&&"),
   OR_OR(Group.PUNCTUATOR, "||"),
   ASSIGN(Group.PUNCTUATOR, "="),
-  COMPOUND_ASSIGN(Group.PUNCTUATOR, "+=", "-=", "*=", "/=", "%=", "\\=", "<<=", ">>=", "&=", "^=", "|="),
+  COMPOUND_ASSIGN(
+      Group.PUNCTUATOR, "+=", "-=", "*=", "/=", "%=", "\\=", "<<=", ">>=", "&=", "^=", "|="),
 
   TYPEDEF(Group.C, "typedef"),
   EXTERN(Group.C, "extern"),
@@ -83,10 +86,36 @@ enum TokenKind {
   COMPLEX(Group.C, "_Complex", "__complex", "__complex__"),
   INT128(Group.C, "__int128", "__int128_t", "int128"),
   /** A keyword that is a whole type by itself; {@link BasicType} tells which. */
-  SIMPLE_TYPE(Group.C, "void", "_Bool", "float", "__uint128_t", "_Float16", "_Float32", "_Float32x", "_Float64",
-      "_Float64x", "_Float128", "_Float128x", "__float80", "float80", "__float128", "float128", "zero_t", "one_t",
-      "__builtin_va_list", "__builtin_sysv_va_list", "__auto_type"),
-  UNSUPPORTED_TYPE(Group.C, "_Decimal32", "_Decimal64", "_Decimal128", "_Imaginary", "__bf16", "__fp16",
+  SIMPLE_TYPE(
+      Group.C,
+      "void",
+      "_Bool",
+      "float",
+      "__uint128_t",
+      "_Float16",
+      "_Float32",
+      "_Float32x",
+      "_Float64",
+      "_Float64x",
+      "_Float128",
+      "_Float128x",
+      "__float80",
+      "float80",
+      "__float128",
+      "float128",
+      "zero_t",
+      "one_t",
+      "__builtin_va_list",
+      "__builtin_sysv_va_list",
+      "__auto_type"),
+  UNSUPPORTED_TYPE(
+      Group.C,
+      "_Decimal32",
+      "_Decimal64",
+      "_Decimal128",
+      "_Imaginary",
+      "__bf16",
+      "__fp16",
       "__builtin_ms_va_list"),
   STRUCT(Group.C, "struct"),
   UNION(Group.C, "union"),
@@ -150,7 +179,12 @@ enum TokenKind {
   COFOR(Group.CFORALL, "cofor");
 
   /** {@code C} and {@code CFORALL} are the keywords of those languages. */
-  enum Group { OTHER, PUNCTUATOR, C, CFORALL }
+  enum Group {
+    OTHER,
+    PUNCTUATOR,
+    C,
+    CFORALL
+  }
 
   final Group group;
 
@@ -165,7 +199,16 @@ enum TokenKind {
   /** Whether C leaves {@code spelling}, one of this keyword's, free for use as an identifier. */
   boolean isCforallOnly(String spelling) {
     return switch (spelling) {
-      case "thread_local", "alignas", "alignof", "static_assert", "int128", "float80", "float128", "zero_t", "one_t" -> true;
+      case "thread_local",
+          "alignas",
+          "alignof",
+          "static_assert",
+          "int128",
+          "float80",
+          "float128",
+          "zero_t",
+          "one_t" ->
+          true;
       default -> group == Group.CFORALL;
     };
   }
