@@ -17,11 +17,14 @@ public final class Length implements Type.Computed {
   private final Term value;
   private final String written;
   @Nullable private final Term identity;
+  private final boolean inPrototype;
 
   /**
    * @param identity the expression as written, if it is the same each time it is evaluated
+   * @param inPrototype whether it reads parameters, so that the caller's types cannot express it
    */
-  public Length(Term value, String written, @Nullable Term identity) {
+  public Length(Term value, String written, @Nullable Term identity, boolean inPrototype) {
+    this.inPrototype = inPrototype;
     this.value = value;
     this.written = written;
     this.identity = identity;
@@ -46,7 +49,7 @@ public final class Length implements Type.Computed {
       return this;
     }
     BigInteger constant = Constants.integer(changed);
-    return constant != null ? new Type.Constant(constant.longValue()) : new Length(changed, written, identity == null ? null : substitute(identity, substitution));
+    return constant != null ? new Type.Constant(constant.longValue()) : new Length(changed, written, identity == null ? null : substitute(identity, substitution), inPrototype);
   }
 
   private static Term substitute(Term term, Substitution substitution) {
@@ -85,8 +88,8 @@ public final class Length implements Type.Computed {
   }
 
   @Override
-  public boolean matches(Type.Computed other) {
-    return this == other || (other instanceof Length that && identity != null && identity.equals(that.identity));
+  public boolean matches(Type other) {
+    return this == other || inPrototype || (other instanceof Length that && identity != null && identity.equals(that.identity));
   }
 
   @Override

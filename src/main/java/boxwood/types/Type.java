@@ -150,8 +150,8 @@ public sealed interface Type
     /** Yields a {@link Constant} if the substitution settles the value. */
     Type substitute(Substitution substitution);
 
-    /** Whether the two are certain to have the same value. */
-    boolean matches(Computed other);
+    /** Whether this length may be taken to equal the other. */
+    boolean matches(Type other);
 
     /** The types and dimensions that the value depends on. */
     List<Type> mentioned();

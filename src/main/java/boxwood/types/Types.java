@@ -37,6 +37,18 @@ public final class Types {
     return alias(type.bare(), aliasOf(type));
   }
 
+  /** As {@link #unqualified}, and without the qualifiers of an array's elements. */
+  public static Type deeplyUnqualified(Type type) {
+    if (type.bare() instanceof Type.Array(Type element, Type length)) {
+      return new Type.Array(deeplyUnqualified(element), length);
+    }
+    return unqualified(type);
+  }
+
+  public static boolean isConst(Type type) {
+    return (innermostElement(type).qualifiers() & Qualifiers.CONST) != 0;
+  }
+
   /** What remains once every level of reference is followed. */
   public static Type referent(Type type) {
     Type result = type;

@@ -1,0 +1,102 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Rejection;
+import boxwood.syntax.tree.Decl;
+import boxwood.syntax.tree.TypeSyntax;
+import boxwood.typed.Assumption;
+import boxwood.typed.Routine;
+import boxwood.typed.Statement;
+import boxwood.typed.Variable;
+import boxwood.types.Attribute;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Checks the body of one written function. */
+final class Bodies {
+  private final Site site;
+  private final Routine routine;
+  private final Type.Function type;
+
+  /** {@code outer} is where the function is declared, and {@code type} its type there. */
+  Bodies(Site outer, Routine routine, Type.Function type) {
+    this.site = outer.inside(routine, type);
+    this.routine = routine;
+    this.type = type;
+  }
+
+  void check(Decl.FunctionDefinition definition) {
+    Decl.Declarator declarator = definition.header().declarators().getFirst();
+    var written = (TypeSyntax.Function) declarator.type();
+    Frame frame = site.frame();
+    List<Assumption> assumptions = Clauses.assume(site.scope(), type.forall());
+    if (!Types.isVoid(type.result()) && !Types.isComplete(type.result())) {
+      throw new Rejection(declarator.at(), "a function cannot return the incomplete type " + TypeNames.quoted(type.result()));
+    }
+    List<Variable> parameters = parameters(written);
+    MemberTracker tracker = MemberTracker.of(site, routine.name(), type, parameters);
+    frame.track(tracker);
+    Statement.Block body = frame.block(() -> {
+      Site inner = definition.with().isEmpty() ? site : new WithClauses(site).open(definition.with(), true);
+      if (written.resultName() != null && !Types.isVoid(type.result())) {
+        Variable result = frame.local(declarator.at(), written.resultName(), type.result());
+        new Initializations(inner, declarator.at()).define(result, null, false);
+        inner.scope().declare(Entry.written(result));
+      }
+      new Statements(inner).checkAll(definition.body().statements());
+    });
+    frame.jumps().verify(site.unit());
+    if (tracker != null) {
+      var statements = frame.collect(() -> tracker.emitPrologue(declarator.at()));
+      statements.add(body);
+      body = new Statement.Block(statements);
+    }
+    List<Type> parameterTypes = parameters.stream().map(parameter -> Types.unqualified(parameter.type())).toList();
+    routine.define(new Routine.Definition(new Type.Function(type.forall(), type.result(), parameterTypes, type.variadic()), parameters, assumptions, frame.result(), body));
+  }
+
+  private List<Variable> parameters(TypeSyntax.Function written) {
+    var parameters = new ArrayList<Variable>();
+    for (int index = 0; index < type.parameters().size(); index++) {
+      TypeSyntax.Parameter parameter = written.parameters().get(index);
+      Type declared = type.parameters().get(index);
+      // Read again for its qualifiers, and so that a length names the real parameters.
+      Type own = definesType(parameter.type()) ? declared : new TypeChecker(site).forParameters().parameter(parameter);
+      if (!Types.isComplete(declared)) {
+        throw new Rejection(parameter.at(), "a parameter cannot have the incomplete type " + TypeNames.quoted(declared));
+      }
+      Type chosen = Types.isVariablyModified(own) ? own : Types.qualify(declared, own.qualifiers());
+      Variable variable = site.frame().local(parameter.at(), Objects.requireNonNullElse(parameter.name(), "unnamed"), chosen);
+      variable.annotations().add(parameter.name() == null ? List.of(new Attribute("unused", List.of())) : new Attributes(site).check(parameter.attributes()), null);
+      parameters.add(variable);
+      if (parameter.name() != null) {
+        declare(variable);
+      }
+    }
+    return parameters;
+  }
+
+  private void declare(Variable parameter) {
+    Entry entry = Entry.written(parameter);
+    Entry earlier = site.scope().redeclared(entry);
+    if (earlier != null && earlier.kind() == Entry.Kind.WRITTEN) {
+      site.unit().report(ObjectDeclarations.conflict(parameter.at(), "'" + entry + "' is defined twice", earlier).diagnostic());
+    }
+    entry.define(parameter.at());
+    site.scope().declare(entry);
+  }
+
+  private static boolean definesType(TypeSyntax type) {
+    return switch (Declarations.specifierOf(type)) {
+      case TypeSyntax.Aggregate aggregate -> aggregate.members() != null;
+      case TypeSyntax.Enumeration enumeration -> enumeration.items() != null;
+      case TypeSyntax.Pointer pointer -> definesType(pointer.target());
+      case TypeSyntax.Reference reference -> definesType(reference.target());
+      case TypeSyntax.Array array -> definesType(array.element());
+      default -> false;
+    };
+  }
+}

@@ -1,0 +1,186 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Operator;
+import boxwood.types.Bindings;
+import boxwood.types.CommonTypes;
+import boxwood.types.Cost;
+import boxwood.types.Forall;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Resolves calls, and so every operator.
+ *
+ * <p>Resolution is bottom up. In {@code int i = max(1.5, f())} each argument first gets its own
+ * readings, say one for every overload of {@code f}. Each overload of {@code max} is then matched
+ * against each combination of them, at the cost of its conversions. For every result type only the
+ * cheapest reading survives, and the initialization, last, takes the one that is cheapest to turn
+ * into an int. The costs are those of cfa-cc, so that programs keep their meaning.
+ */
+final class Calls {
+  private final Site site;
+  private final Span at;
+
+  Calls(Site site, Span at) {
+    this.site = site;
+    this.at = at;
+  }
+
+  /** The readings of an operator or of a function called by name. */
+  List<Reading> byName(String name, List<List<Reading>> written, @Nullable Type target) {
+    Operator operator = Operator.named(name);
+    boolean makesOrUnmakes = operator == Operator.CONSTRUCT || operator == Operator.DESTROY;
+    List<List<Reading>> arguments = makesOrUnmakes && !written.isEmpty() ? withUnqualifiedFirst(written) : written;
+    var callees = new ArrayList<Callee>();
+    var objects = new ArrayList<Reading>();
+    for (Entry entry : new Overloads(site).callable(name, operator == null ? List.of() : typesOf(arguments), false)) {
+      if (entry.isFunction()) {
+        callees.add(new Callee(Objects.requireNonNull(entry.callable()), entry, null));
+      } else {
+        objects.add(new Names(site).reading(at, entry));
+      }
+    }
+    if (callees.isEmpty() && objects.isEmpty() && operator == null) {
+      Entry builtin = new Names(site).undeclared(at, name);
+      callees.add(new Callee(Objects.requireNonNull(builtin.callable()), builtin, null));
+    }
+    List<Reading> pieceByPiece = operator != null && (makesOrUnmakes || operator.isAssignment()) ? new TupleAssignments(site, at, operator).readings(arguments) : List.of();
+    return resolve(name, callees, new ExtraReadings(site, at).addTo(objects), arguments, pieceByPiece, target);
+  }
+
+  /** The readings of a call of an expression. */
+  List<Reading> byValue(List<Reading> callee, List<List<Reading>> arguments, @Nullable Type target) {
+    return resolve("", new ArrayList<>(), callee, arguments, List.of(), target);
+  }
+
+  /** Const objects use the same constructors and destructor as any other. */
+  private static List<List<Reading>> withUnqualifiedFirst(List<List<Reading>> arguments) {
+    var receivers = new ArrayList<Reading>();
+    for (Reading reading : arguments.getFirst()) {
+      Type object = Types.referent(reading.type());
+      Type bare = Types.isReference(reading.type()) ? new Type.Reference(object.bare()) : object.bare();
+      receivers.add(object.qualifiers() == 0 ? reading : reading.derive(bare, reading.lvalue(), Cost.ZERO, term -> term));
+    }
+    var result = new ArrayList<>(arguments);
+    result.set(0, receivers);
+    return result;
+  }
+
+  private static List<List<Type>> typesOf(List<List<Reading>> arguments) {
+    var operands = new ArrayList<List<Type>>();
+    for (List<Reading> readings : arguments) {
+      if (readings.getFirst().isTuple()) {
+        for (Reading.Piece piece : readings.getFirst().pieces()) {
+          operands.add(List.of(piece.type()));
+        }
+        continue;
+      }
+      var types = new ArrayList<Type>();
+      for (Reading reading : readings) {
+        types.add(reading.type());
+      }
+      operands.add(types);
+    }
+    return operands;
+  }
+
+  private List<Reading> resolve(String name, List<Callee> callees, List<Reading> objects, List<List<Reading>> arguments, List<Reading> more, @Nullable Type target) {
+    var functors = new ArrayList<Reading>();
+    for (Reading object : objects) {
+      Type.Function function = Entry.functionIn(object.type());
+      if (function == null) {
+        functors.add(object);
+      } else {
+        callees.add(new Callee(function, null, object));
+      }
+    }
+    var withFunctor = new ArrayList<List<Reading>>();
+    var callOperators = new ArrayList<Callee>();
+    if (!functors.isEmpty()) {
+      withFunctor.add(functors);
+      withFunctor.addAll(arguments);
+      for (Entry entry : site.scope().lookup(Operator.CALL.identifier())) {
+        if (entry.callable() instanceof Type.Function type) {
+          callOperators.add(entry.isFunction() ? new Callee(type, entry, null) : new Callee(type, null, new Names(site).reading(at, entry)));
+        }
+      }
+    }
+    // The target only guides: if nothing fits it, the context may still convert the result.
+    for (Type goal = target == null || Types.isVoid(target) ? null : target; ; goal = null) {
+      var readings = new ArrayList<>(more);
+      addMatches(callees, arguments, goal, readings);
+      addMatches(callOperators, withFunctor, goal, readings);
+      var pruning = new Pruning(site, at);
+      List<Reading> survivors = pruning.prune(withCheapestIntrinsics(readings));
+      if (!survivors.isEmpty()) {
+        return survivors;
+      }
+      if (goal == null) {
+        var report = new CallReport(at, pruning);
+        throw new Rejection(callees.isEmpty() && !functors.isEmpty() ? report.notCallable(callOperators, withFunctor) : report.noMatch(name, callees, arguments));
+      }
+    }
+  }
+
+  private void addMatches(List<Callee> callees, List<List<Reading>> arguments, @Nullable Type target, List<Reading> readings) {
+    for (Callee callee : callees) {
+      if (!ArgumentMatcher.mayMatch(callee.declared(), arguments)) {
+        continue;
+      }
+      Opened opened = Opened.of(callee.declared());
+      Type result = opened.type().result();
+      Bindings start = target == null || Types.isVoid(result) ? Bindings.EMPTY : CommonTypes.loose(result, target, Bindings.EMPTY);
+      if (start != null) {
+        for (ArgumentMatcher.Match match : callee.matcher(at, opened, arguments).match(start)) {
+          readings.add(reading(callee, opened, match));
+        }
+      }
+    }
+  }
+
+  private Reading reading(Callee callee, Opened opened, ArgumentMatcher.Match match) {
+    Forall clause = callee.declared().forall();
+    Cost own = match.cost().plus(Cost.generic(0, clause.variables().size(), clause.assertions().size()));
+    Defaults defaults = callee.defaults();
+    if (defaults != null) {
+      own = own.plus(defaults.cost(match.missing()));
+    }
+    Entry entry = callee.entry();
+    List<Reading> operands = match.arguments();
+    if (entry != null) {
+      own = own.plus(entry.surcharge());
+    } else {
+      operands = new ArrayList<>(operands);
+      operands.add(Objects.requireNonNull(callee.pointer()));
+    }
+    Reading reading = Reading.combining(operands, Types.unqualified(opened.type().result()), false, own, match.bindings(),
+        outcome -> new CallBuilder(site, at).build(callee, opened, match, outcome));
+    reading = reading.withOrigin(callee.source(), callee.source() == null ? List.of() : match.arguments());
+    return entry == null ? reading : reading.demanding(entry.clause(), opened.arguments());
+  }
+
+  /** Built-in operators compete whatever their results, so {@code i + j} is always an int addition. */
+  private static List<Reading> withCheapestIntrinsics(List<Reading> readings) {
+    Cost least = null;
+    for (Reading reading : readings) {
+      if (isIntrinsicCall(reading) && (least == null || reading.cost().compareTo(least) < 0)) {
+        least = reading.cost();
+      }
+    }
+    Cost cheapest = least;
+    if (cheapest != null && readings.size() > 1) {
+      readings.removeIf(reading -> isIntrinsicCall(reading) && reading.cost().compareTo(cheapest) > 0);
+    }
+    return readings;
+  }
+
+  private static boolean isIntrinsicCall(Reading reading) {
+    return Pruning.isIntrinsic(reading) && !reading.origin().operands().isEmpty();
+  }
+}

@@ -1,0 +1,68 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Expr;
+import boxwood.types.Basic;
+import boxwood.types.Bindings;
+import boxwood.types.Conversions;
+import boxwood.types.Cost;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.Types;
+import boxwood.types.Unifier;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Explicit casts: converting, selecting and virtual. */
+final class Casts {
+  private final Site site;
+  private final Span at;
+
+  Casts(Site site, Span at) {
+    this.site = site;
+    this.at = at;
+  }
+
+  List<Reading> cast(Expr.Cast cast) {
+    Type target = new TypeChecker(site).check(cast.type());
+    if (cast.kind() == Expr.CastKind.VIRTUAL) {
+      return List.of(new ExceptionTypes(site).virtualCast(at, target, cast.operand()));
+    }
+    List<Reading> operands = new Expressions(site).interpret(cast.operand(), target);
+    if (cast.kind() == Expr.CastKind.RETURN) {
+      return List.of(select(operands, target));
+    }
+    if (Types.isVoid(target)) {
+      return List.of(new Contexts(site).settle(at, operands).derive(Basic.VOID, false, Cost.ZERO, Terms::discard));
+    }
+    if (Types.decay(target) != target) {
+      throw new Rejection(at, "nothing can be cast to " + TypeNames.quoted(target) + ", an array or function type");
+    }
+    List<Reading> conversions = new Contexts(site).conversions(at, operands, target, true);
+    if (conversions.isEmpty()) {
+      throw new Rejection(at, "a value of type " + TypeNames.quoted(Types.referent(operands.getFirst().type())) + " cannot be cast to " + TypeNames.quoted(target));
+    }
+    Reading result = new Pruning(site, at).choose(conversions, true);
+    if (target.equals(Types.VOID_POINTER) && operands.getFirst().type() == Basic.ZERO && cast.operand() instanceof Expr.IntegerLiteral) {
+      // C's null pointer constant converts to any pointer.
+      return List.of(result, Reading.combining(List.of(), Basic.ZERO, false, Conversions.LAST_RESORT, Bindings.EMPTY, _ -> Terms.ZERO));
+    }
+    return List.of(result);
+  }
+
+  private Reading select(List<Reading> operands, Type target) {
+    var selected = new ArrayList<Reading>();
+    for (Reading operand : operands) {
+      Type type = Types.isReference(target) ? operand.type() : Types.referent(operand.type());
+      Bindings bindings = Unifier.unqualified(target, type, Bindings.EMPTY);
+      if (bindings != null) {
+        selected.add(Reading.combining(List.of(operand), operand.type(), operand.lvalue(), operand.own(), bindings, operand.builder()));
+      }
+    }
+    if (selected.isEmpty()) {
+      throw new Rejection(at, "no meaning of the operand has the type " + TypeNames.quoted(target));
+    }
+    return new Pruning(site, at).choose(selected, true);
+  }
+}

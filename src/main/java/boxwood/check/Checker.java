@@ -1,0 +1,26 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Log;
+import boxwood.syntax.tree.Decl;
+import boxwood.typed.Program;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Turns a syntax tree into a typed tree, reporting every error that it can find on the way. */
+public final class Checker {
+  private Checker() {}
+
+  /**
+   * @param eager whether to check the library's inline bodies even if nothing uses them
+   * @param wrapMain whether {@code main} gets Cforall linkage and a generated C entry point
+   * @param builtins prototypes of the C compiler's built-in functions, one a line
+   */
+  public record Options(boolean eager, boolean wrapMain, Supplier<String> builtins) {}
+
+  /** The program is fit to lower only if the log then holds no error. */
+  public static Program check(List<Decl> declarations, Options options, Log log) {
+    var unit = new Unit(options, log);
+    new Declarations(unit.fileSite()).declareAll(declarations);
+    return unit.finish();
+  }
+}

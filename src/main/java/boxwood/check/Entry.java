@@ -1,0 +1,227 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Operator;
+import boxwood.syntax.tree.TypeSyntax;
+import boxwood.typed.Callable;
+import boxwood.typed.Symbol;
+import boxwood.typed.Term;
+import boxwood.typed.Variable;
+import boxwood.types.Cost;
+import boxwood.types.Forall;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.Types;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** One meaning of a name in expressions. */
+final class Entry {
+  enum Kind {
+    WRITTEN,
+    GENERATED,
+    /** An operator on built-in types, made for the operands in hand. */
+    INTRINSIC,
+    ASSUMED,
+    /** A member opened by {@code with}, or the value of a dimension. */
+    ALIAS
+  }
+
+  private final Kind kind;
+  private final Span at;
+  private final String name;
+  private final Type type;
+  @Nullable private Symbol symbol;
+  @Nullable private Term term;
+  private Cost surcharge = Cost.ZERO;
+  @Nullable private Defaults defaults;
+  private int sequence;
+  private int hiddenFrom = Integer.MAX_VALUE;
+  @Nullable private Span definition;
+  @Nullable private String deletion;
+  @Nullable private Supplier<Optional<Diagnostic>> validation;
+  @Nullable private Diagnostic defect;
+  @Nullable private Signature signature;
+
+  private Entry(Kind kind, Span at, String name, Type type) {
+    this.kind = kind;
+    this.at = at;
+    this.name = name;
+    this.type = type;
+  }
+
+  static Entry of(Kind kind, Symbol symbol, Type type) {
+    var entry = new Entry(kind, symbol.at(), symbol.name(), type);
+    entry.symbol = symbol;
+    return entry;
+  }
+
+  static Entry written(Symbol symbol) {
+    return of(Kind.WRITTEN, symbol, symbol.type());
+  }
+
+  static Entry alias(Span at, String name, Term term) {
+    var entry = new Entry(Kind.ALIAS, at, name, term.type());
+    entry.term = term;
+    return entry;
+  }
+
+  /** The surcharge is what the polymorphic declaration that this one stands for would cost. */
+  static Entry intrinsic(Operator operator, Type.Function type, Cost surcharge) {
+    var entry = new Entry(Kind.INTRINSIC, Span.BUILT_IN, operator.identifier(), type);
+    entry.surcharge = surcharge;
+    return entry;
+  }
+
+  /** The same function, but an error to choose. */
+  Entry deletedCopy(String reason) {
+    var copy = of(kind, symbol(), type);
+    copy.deletion = reason;
+    return copy;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  Span at() {
+    return at;
+  }
+
+  String name() {
+    return name;
+  }
+
+  Type type() {
+    return symbol instanceof Variable variable ? variable.type() : type;
+  }
+
+  boolean isFunction() {
+    return type instanceof Type.Function && !(symbol instanceof Variable) && kind != Kind.ALIAS;
+  }
+
+  /** The type of the function that this is, points to or refers to. */
+  @Nullable
+  Type.Function callable() {
+    return functionIn(type);
+  }
+
+  @Nullable
+  static Type.Function functionIn(Type type) {
+    Type value = Types.referent(type).bare();
+    Type target = value instanceof Type.Pointer pointer ? pointer.target().bare() : value;
+    return target instanceof Type.Function function ? function : null;
+  }
+
+  /** The clause that a use must satisfy, which may hold more than the type shows. */
+  Forall clause() {
+    return symbol instanceof Callable callable ? callable.type().forall() : Forall.NONE;
+  }
+
+  /** Absent only from intrinsics and aliases. */
+  Symbol symbol() {
+    return Objects.requireNonNull(symbol);
+  }
+
+  @Nullable
+  Symbol symbolOrNull() {
+    return symbol;
+  }
+
+  /** What an alias stands for. */
+  Term term() {
+    return Objects.requireNonNull(term);
+  }
+
+  Cost surcharge() {
+    return surcharge;
+  }
+
+  @Nullable
+  Defaults defaults() {
+    return defaults;
+  }
+
+  void setDefaults(@Nullable Defaults declared) {
+    defaults = declared;
+  }
+
+  int sequence() {
+    return sequence;
+  }
+
+  void setSequence(int number) {
+    sequence = number;
+  }
+
+  boolean isVisibleAt(int limit) {
+    return sequence <= limit && (hiddenFrom == Integer.MAX_VALUE || limit < hiddenFrom);
+  }
+
+  void hideFrom(int number) {
+    hiddenFrom = number;
+  }
+
+  /** Where it was defined, if it has been. */
+  @Nullable
+  Span definition() {
+    return definition;
+  }
+
+  void define(Span place) {
+    definition = place;
+  }
+
+  void delete(String reason) {
+    deletion = reason;
+  }
+
+  /** Has the body of a generated function checked when that first matters. */
+  void validateWith(Supplier<Optional<Diagnostic>> check) {
+    validation = check;
+  }
+
+  /** Why a generated function has no body. While its body is being checked it counts as sound. */
+  @Nullable
+  Diagnostic defect() {
+    Supplier<Optional<Diagnostic>> check = validation;
+    if (check != null) {
+      validation = null;
+      defect = check.get().orElse(null);
+    }
+    return defect;
+  }
+
+  boolean isDeleted() {
+    return deletion != null || defect() != null;
+  }
+
+  /** Refuses a use of a deleted declaration. */
+  void requireUsable(Span use) {
+    if (!isDeleted()) {
+      return;
+    }
+    var error = Diagnostic.error(use, "'" + this + "' cannot be used");
+    if (defect != null) {
+      throw new Rejection(error.withNote(at, "it cannot be generated for this type").withNote(defect.at(), defect.message()));
+    }
+    throw new Rejection(error.withNote(at, Objects.requireNonNull(deletion)));
+  }
+
+  Signature signature() {
+    if (signature == null) {
+      signature = new Signature(name, type);
+    }
+    return signature;
+  }
+
+  @Override
+  public String toString() {
+    return TypeNames.declaration(type(), name);
+  }
+}

@@ -1,0 +1,148 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Expr;
+import boxwood.syntax.tree.Init;
+import boxwood.syntax.tree.Operator;
+import boxwood.syntax.tree.TypeSyntax;
+import boxwood.typed.Constants;
+import boxwood.typed.Linkage;
+import boxwood.typed.Term;
+import boxwood.typed.Variable;
+import boxwood.types.Attribute;
+import boxwood.types.Basic;
+import boxwood.types.Enumeration;
+import boxwood.types.Qualifiers;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+
+/** The labels and values of a Cforall enumeration, and the functions generated over them. */
+final class EnumFunctions {
+  private final Site site;
+  private final Span at;
+  private final Enumeration enumeration;
+  private final List<TypeSyntax.EnumItem> items = new ArrayList<>();
+  private final Map<Integer, Term> constants = new HashMap<>();
+  private final Variable labels;
+  @Nullable private final Variable values;
+
+  EnumFunctions(Site site, Enumeration enumeration) {
+    this.site = site;
+    this.at = enumeration.at();
+    this.enumeration = enumeration;
+    this.labels = table("labels", Types.STRING);
+    this.values = enumeration.valueType() == null ? null : table("values", enumeration.valueType());
+  }
+
+  private Variable table(String name, Type element) {
+    Type type = new Type.Array(Types.qualify(element, Qualifiers.CONST), null);
+    var variable = new Variable(at, name, type, Variable.Storage.STATIC, Linkage.INTERNAL, site.frame().routine());
+    variable.annotations().add(List.of(new Attribute("unused", List.of())), null);
+    return variable;
+  }
+
+  /** In a typed enumeration, each has its value spelled out. */
+  List<TypeSyntax.EnumItem> items() {
+    return items;
+  }
+
+  void add(TypeSyntax.EnumItem item) {
+    Type type = enumeration.valueType();
+    if (type == null) {
+      if (item.value() != null) {
+        throw new Rejection(item.at(), "an enumerator of an opaque enumeration cannot have a value");
+      }
+      items.add(item);
+      return;
+    }
+    Init value = item.value() != null ? item.value() : new Init.Single(item.at(), successor(item.at()));
+    if (value instanceof Init.Single single && !(type.bare() instanceof Type.Instance) && !(type.bare() instanceof Type.Array) && !(type.bare() instanceof Type.Tuple)) {
+      Term term = new Contexts(site).converted(single.value(), type);
+      BigInteger integer = Constants.integer(term);
+      if (StaticConstants.isConstant(term)) {
+        constants.put(items.size(), integer == null ? term : new Term.IntegerConstant(type.bare(), integer));
+      }
+    }
+    items.add(new TypeSyntax.EnumItem(item.at(), item.name(), value, false));
+  }
+
+  private Expr successor(Span place) {
+    if (items.isEmpty()) {
+      return new Expr.IntegerLiteral(place, BigInteger.ZERO, TypeSyntax.Keyword.ZERO);
+    }
+    if (constants.get(items.size() - 1) instanceof Term.IntegerConstant previous) {
+      return new Expr.IntegerLiteral(place, previous.value().add(BigInteger.ONE), previous.value().bitLength() < 63 ? TypeSyntax.Keyword.LONG : TypeSyntax.Keyword.INT128);
+    }
+    if (!(items.getLast().value() instanceof Init.Single previous)) {
+      throw new Rejection(place, "this enumerator needs a value");
+    }
+    return new Expr.Operation(place, Operator.ADD, List.of(previous.value(), new Expr.IntegerLiteral(place, BigInteger.ONE, TypeSyntax.Keyword.ONE)));
+  }
+
+  /** The value at a position: a constant if both are. */
+  Term valueOf(Term position) {
+    Term constant = position instanceof Term.IntegerConstant known ? constants.get(known.value().intValue()) : null;
+    return constant != null ? constant : lookUp(Objects.requireNonNull(values), position);
+  }
+
+  private static Term lookUp(Variable table, Term position) {
+    Type element = ((Type.Array) table.type().bare()).element();
+    return new Term.Subscript(element, new Term.Cast(new Type.Pointer(element), new Term.Load(table)), Terms.cast(Basic.SIZE, position));
+  }
+
+  void declareIn(Scope scope) {
+    defineTables();
+    Site home = site.in(scope).frozen();
+    List<Type> none = List.of();
+    List<Type> one = List.of(enumeration);
+    declare(home, scope, "lowerBound", enumeration, none, _ -> Term.IntegerConstant.of(enumeration, 0));
+    declare(home, scope, "upperBound", enumeration, none, _ -> Term.IntegerConstant.of(enumeration, Math.max(0, items.size() - 1)));
+    declare(home, scope, "posn", Basic.INT, one, value -> Terms.cast(Basic.INT, value));
+    declare(home, scope, "fromInstance", Basic.INT, one, value -> Terms.cast(Basic.INT, value));
+    declare(home, scope, "fromInt_unsafe", enumeration, List.of(Basic.INT), value -> Terms.cast(enumeration, value));
+    declare(home, scope, "succ_unsafe", enumeration, one, value -> step(Operator.ADD, value));
+    declare(home, scope, "pred_unsafe", enumeration, one, value -> step(Operator.SUBTRACT, value));
+    declare(home, scope, "label", Types.STRING, one, value -> lookUp(labels, value));
+    declare(home, scope, "type_name", Types.STRING, one, _ -> Names.string(Objects.requireNonNullElse(enumeration.name(), "")));
+    if (enumeration.valueType() instanceof Type type) {
+      declare(home, scope, "value", Types.unqualified(Types.decay(type)), one, this::valueOf);
+    }
+  }
+
+  private Term step(Operator operator, Term value) {
+    return Terms.cast(enumeration, new Term.Binary(Basic.INT, operator, Terms.cast(Basic.INT, value), Term.IntegerConstant.of(Basic.INT, 1)));
+  }
+
+  private void defineTables() {
+    var names = new ArrayList<Init.Item>();
+    var initializers = new ArrayList<Init.Item>();
+    for (TypeSyntax.EnumItem item : items) {
+      var name = new Expr.StringLiteral(item.at(), "\"" + item.name() + "\"", TypeSyntax.Keyword.CHAR, item.name().length() + 1);
+      names.add(new Init.Item(List.of(), new Init.Single(item.at(), name)));
+      if (item.value() != null) {
+        initializers.add(new Init.Item(List.of(), item.value()));
+      }
+    }
+    var initializations = new Initializations(site, at);
+    initializations.define(labels, new Init.Braced(at, names), true);
+    if (values != null) {
+      initializations.define(values, new Init.Braced(at, initializers), false);
+    }
+  }
+
+  private void declare(Site home, Scope scope, String name, Type result, List<Type> parameters, UnaryOperator<Term> formula) {
+    var synthesis = new Synthesis(home, at, name, new Type.Function(result, parameters));
+    site.unit().defer(synthesis.routine(), () -> synthesis.define((body, arguments) ->
+        new Lifetimes(body, at).emitReturn(List.of(Reading.of(formula.apply(arguments.isEmpty() ? Terms.NOTHING : arguments.getFirst()))))));
+    scope.declare(Entry.of(Entry.Kind.GENERATED, synthesis.routine(), synthesis.routine().type()));
+  }
+}

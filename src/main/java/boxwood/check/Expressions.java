@@ -1,0 +1,236 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Expr;
+import boxwood.syntax.tree.Operator;
+import boxwood.typed.Term;
+import boxwood.types.Basic;
+import boxwood.types.Bindings;
+import boxwood.types.Cost;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Gives each expression its readings. */
+final class Expressions {
+  private static final int MAXIMUM_COMBINATIONS = 4096;
+
+  private final Site site;
+  @Nullable private final Reading selected;
+
+  Expressions(Site site) {
+    this(site, null);
+  }
+
+  /** {@code selected} is the object of the field list being read. */
+  Expressions(Site site, @Nullable Reading selected) {
+    this.site = site;
+    this.selected = selected;
+  }
+
+  List<Reading> interpret(Expr expr) {
+    return interpret(expr, null);
+  }
+
+  /** Never empty. The target is what a cast or initializer directly around the expression wants. */
+  List<Reading> interpret(Expr expr, @Nullable Type target) {
+    List<Reading> readings = direct(expr, target);
+    List<Reading> all = new ExtraReadings(site, expr.at()).addTo(readings);
+    return all == readings || expr instanceof Expr.Name ? all : pruned(expr, all);
+  }
+
+  private List<Reading> pruned(Expr expr, List<Reading> readings) {
+    return new Pruning(site, expr.at()).require(readings);
+  }
+
+  private List<Reading> direct(Expr expr, @Nullable Type target) {
+    Span at = expr.at();
+    return switch (expr) {
+      case Expr.Name name -> new Names(site).readings(at, name.name());
+      case Expr.QualifiedName name -> List.of(new Enumerations(site).qualified(name));
+      case Expr.IntegerLiteral literal -> one(new Term.IntegerConstant(TypeChecker.basic(at, literal.type()), literal.value()));
+      case Expr.CharacterLiteral literal -> one(Term.IntegerConstant.of(TypeChecker.basic(at, literal.type()), literal.value()));
+      case Expr.FloatingLiteral literal -> {
+        Basic type = TypeChecker.basic(at, literal.type());
+        yield one(new Term.FloatingConstant(literal.imaginary() ? type.toComplex() : type, literal.spelling()));
+      }
+      case Expr.StringLiteral literal -> one(new Term.StringConstant(new Type.Array(TypeChecker.basic(at, literal.element()), new Type.Constant(literal.length())), literal.spelling()));
+      case Expr.Operation operation -> operation(operation, target);
+      case Expr.Call call -> call(call, target);
+      case Expr.Member member -> pruned(expr, new Members(site, at).named(interpret(member.object()), member.name()));
+      case Expr.Component component -> pruned(expr, new Members(site, at).component(interpret(component.tuple()), component.index()));
+      case Expr.Selection selection -> pruned(expr, new Members(site, at).selection(interpret(selection.object()), selection.fields()));
+      case Expr.Selected _ -> List.of(Objects.requireNonNull(selected));
+      case Expr.Tuple tuple -> pruned(expr, tuple(at, tuple.components()));
+      case Expr.AddressOf address -> addressOf(at, interpret(address.operand()));
+      case Expr.LabelAddress address -> labelAddress(address);
+      case Expr.Logical logical -> List.of(new Conditionals(site, at).logical(logical));
+      case Expr.Conditional conditional -> pruned(expr, new Conditionals(site, at).conditional(conditional));
+      case Expr.Comma comma -> new Conditionals(site, at).comma(comma);
+      case Expr.Cast cast -> new Casts(site, at).cast(cast);
+      case Expr.DescriptorCast _ -> throw Rejection.unsupported(at, "coroutines, monitors and threads");
+      case Expr.CompoundLiteral literal -> List.of(new CompoundLiterals(site, at).reading(literal));
+      case Expr.Measurement measurement -> new Measurements(site, at).measure(measurement);
+      case Expr.OffsetOf offset -> one(new Measurements(site, at).offset(offset));
+      case Expr.VaArg argument -> List.of(new Builtins(site, at).nextArgument(argument));
+      case Expr.TypesCompatible test -> one(new Builtins(site, at).typesCompatible(test));
+      case Expr.ComplexPart part -> List.of(new Builtins(site, at).complexPart(part));
+      case Expr.Generic generic -> direct(new Builtins(site, at).associationOf(generic), target);
+      case Expr.StatementExpr block -> List.of(new Statements(site).valued(block));
+      case Expr.Unsupported unsupported -> throw Rejection.unsupported(at, unsupported.construct());
+    };
+  }
+
+  private static List<Reading> one(Term term) {
+    return List.of(Reading.of(term));
+  }
+
+  List<List<Reading>> interpretAll(List<Expr> exprs) {
+    var all = new ArrayList<List<Reading>>(exprs.size());
+    for (Expr expr : exprs) {
+      all.add(interpret(expr));
+    }
+    return all;
+  }
+
+  private List<Reading> call(Expr.Call call, @Nullable Type target) {
+    if (!(call.callee() instanceof Expr.Name name)) {
+      return new Calls(site, call.at()).byValue(interpret(call.callee()), interpretAll(call.arguments()), target);
+    }
+    if (name.name().startsWith("__") && site.scope().lookup(name.name()).isEmpty()) {
+      List<Reading> generic = new Builtins(site, call.at()).call(name.name(), call.arguments());
+      if (!generic.isEmpty()) {
+        return generic;
+      }
+    }
+    return new Calls(site, call.at()).byName(name.name(), receiving(name.name(), call.arguments()), target);
+  }
+
+  private List<List<Reading>> receiving(String name, List<Expr> arguments) {
+    MemberTracker tracker = site.frame().tracker();
+    if (tracker != null && !arguments.isEmpty() && arguments.getFirst() instanceof Expr.Cast cast) {
+      tracker.noteCast(name, cast);
+    }
+    return interpretAll(arguments);
+  }
+
+  private List<Reading> operation(Expr.Operation operation, @Nullable Type target) {
+    Span at = operation.at();
+    String name = operation.operator().identifier();
+    List<List<Reading>> operands = receiving(name, operation.operands());
+    if (operation.operator() != Operator.CONSTRUCT) {
+      return new Calls(site, at).byName(name, operands, target);
+    }
+    // The form x{...} yields its object, which must be evaluated once.
+    var effects = new ArrayList<Term>();
+    var held = new ArrayDeque<Term>();
+    var receivers = new ArrayList<Reading>();
+    for (Reading object : operands.getFirst()) {
+      receivers.add(object.isTuple() ? object : object.withBuilder(outcome -> {
+        held.add(site.frame().stable(at, Terms.referent(object.build(outcome)), effects));
+        return held.getLast();
+      }));
+    }
+    operands.set(0, receivers);
+    Reading construction = new Pruning(site, at).choose(new Calls(site, at).byName(name, operands, null), true);
+    if (construction.origin().operands().isEmpty() || construction.origin().operands().getFirst().isTuple()) {
+      return List.of(construction);
+    }
+    Type type = new Type.Reference(Types.referent(construction.origin().operands().getFirst().type()));
+    return List.of(construction.derive(type, false, Cost.ZERO, call -> {
+      effects.add(call);
+      return Terms.sequence(effects, Terms.addressOf(new Type.Reference(held.getLast().type().bare()), held.getLast()));
+    }));
+  }
+
+  /** Every way to take one reading from each list. */
+  static List<List<Reading>> combinations(Span at, List<List<Reading>> choices) {
+    List<List<Reading>> combinations = List.of(List.of());
+    for (List<Reading> readings : choices) {
+      if (combinations.size() * readings.size() > MAXIMUM_COMBINATIONS) {
+        throw new Rejection(Diagnostic.error(at, Excerpts.quote(at) + " has too many meanings").withHint("cast its overloaded parts"));
+      }
+      var longer = new ArrayList<List<Reading>>();
+      for (List<Reading> start : combinations) {
+        for (Reading reading : readings) {
+          var combination = new ArrayList<>(start);
+          combination.add(reading);
+          longer.add(combination);
+        }
+      }
+      combinations = longer;
+    }
+    return combinations;
+  }
+
+  /** The parts of the term stay lvalues where they are, so that a tuple can be assigned to. */
+  List<Reading> tuple(Span at, List<Expr> components) {
+    var readings = new ArrayList<Reading>();
+    for (List<Reading> parts : combinations(at, interpretAll(components))) {
+      var types = new ArrayList<Type>();
+      for (Reading part : parts) {
+        types.add(Types.decay(Types.referent(part.type())).bare());
+      }
+      if (types.contains(Basic.VOID)) {
+        continue;
+      }
+      Type type = new Type.Tuple(types);
+      Reading.Builder builder = outcome -> {
+        var terms = new ArrayList<Term>();
+        for (Reading part : parts) {
+          terms.add(new Coercions(site, at).value(part.build(outcome)));
+        }
+        return new Term.Composite(outcome.apply(type), terms);
+      };
+      readings.add(Reading.combining(parts, type, false, Cost.ZERO, Bindings.EMPTY, builder).withOrigin(null, parts));
+    }
+    if (readings.isEmpty()) {
+      throw new Rejection(at, "a component of a tuple must have a value");
+    }
+    return readings;
+  }
+
+  private List<Reading> labelAddress(Expr.LabelAddress address) {
+    Span at = address.at();
+    if (site.scope().lookup(address.name().name()).isEmpty() || site.frame().jumps().hasPlaced(address.name().name())) {
+      return one(new Term.LabelAddress(site.frame().jumps().addressOf(at, address.name().name())));
+    }
+    return addressOf(at, addressOf(at, interpret(address.name())));
+  }
+
+  /** On a reference that is an lvalue, this gives the pointer inside it, which can be assigned. */
+  private List<Reading> addressOf(Span at, List<Reading> operands) {
+    var readings = new ArrayList<Reading>();
+    for (Reading operand : operands) {
+      if (operand.lvalue()) {
+        readings.add(operand.derive(pointerInside(operand.type(), Types.referenceDepth(operand.type())), false, Cost.ZERO, term -> {
+          if (Terms.isBitField(term)) {
+            throw new Rejection(at, "a bit-field has no address");
+          }
+          return Terms.addressOf(pointerInside(term.type(), Types.referenceDepth(term.type())), new Coercions(site, at).addressable(term));
+        }));
+      } else if (Types.isReference(operand.type())) {
+        int depth = Types.referenceDepth(operand.type()) - 1;
+        readings.add(operand.derive(pointerInside(operand.type(), depth), false, Cost.ZERO, term -> Terms.cast(pointerInside(term.type(), depth), term)));
+      }
+    }
+    if (readings.isEmpty()) {
+      throw new Rejection(at, Excerpts.quote(at) + " takes the address of a value that is not an object");
+    }
+    return readings;
+  }
+
+  private static Type pointerInside(Type type, int references) {
+    Type result = new Type.Pointer(Types.referent(type));
+    for (int level = 0; level < references; level++) {
+      result = new Type.Reference(result);
+    }
+    return result;
+  }
+}

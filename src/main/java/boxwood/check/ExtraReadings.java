@@ -1,0 +1,67 @@
+package boxwood.check;
+
+import boxwood.diagnostics.SourceText;
+import boxwood.diagnostics.Span;
+import boxwood.types.Bindings;
+import boxwood.types.Conversions;
+import boxwood.types.Cost;
+import boxwood.types.Enumeration;
+import boxwood.types.Field;
+import boxwood.types.Type;
+import boxwood.types.TypeVariable;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a value may also stand for: its unnamed members, or the value of a typed enumerator. */
+final class ExtraReadings {
+  private final Site site;
+  private final Span at;
+
+  ExtraReadings(Site site, Span at) {
+    this.site = site;
+    this.at = at;
+  }
+
+  /** The same list if there is nothing to add. */
+  List<Reading> addTo(List<Reading> readings) {
+    var extras = new ArrayList<Reading>();
+    for (Reading reading : readings) {
+      collect(reading, extras);
+    }
+    if (extras.isEmpty()) {
+      return readings;
+    }
+    extras.addAll(0, readings);
+    return extras;
+  }
+
+  private void collect(Reading reading, List<Reading> extras) {
+    Type type = Types.referent(reading.type());
+    if (type.bare() instanceof Type.Instance instance) {
+      for (Field field : instance.aggregate().fields()) {
+        // An inline reference could lead back to the type that holds it.
+        if (field.isInline() && !Types.referent(instance.typeOf(field)).bare().equals(instance)) {
+          add(new Members(site, at).field(reading, field, Cost.UNSAFE), extras);
+        }
+      }
+    } else if (type.bare() instanceof Enumeration enumeration && enumeration.valueType() instanceof Type valueType
+        && site.unit().tagOf(enumeration).enumFunctions() instanceof EnumFunctions functions) {
+      add(reading.derive(valueType, false, Cost.ENUM_VALUE, term -> functions.valueOf(Terms.referent(term))), extras);
+    } else if (type.bare().equals(Types.VOID_POINTER) && at.origin() == SourceText.Origin.SYSTEM && !at.isBuiltIn()) {
+      extras.add(asAnyPointer(reading));
+    }
+  }
+
+  private void add(Reading reading, List<Reading> extras) {
+    extras.add(reading);
+    collect(reading, extras);
+  }
+
+  /** The inline functions of C headers rely on C's implicit conversion from {@code void *}. */
+  private static Reading asAnyPointer(Reading reading) {
+    Type pointer = new Type.Pointer(new TypeVariable("T", TypeVariable.Kind.OBJECT, false).openCopy());
+    return Reading.combining(List.of(reading), pointer, false, Conversions.LAST_RESORT, Bindings.EMPTY,
+        outcome -> Terms.cast(outcome.apply(pointer), Terms.referent(reading.build(outcome))));
+  }
+}

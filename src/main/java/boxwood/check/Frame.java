@@ -1,0 +1,187 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Span;
+import boxwood.typed.Initializer;
+import boxwood.typed.Routine;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.typed.Use;
+import boxwood.typed.Variable;
+import boxwood.types.Basic;
+import boxwood.types.Type;
+import boxwood.types.TypeVariable;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The function being checked, or the file outside any: where statements and temporaries go. */
+final class Frame {
+  /** How often the expression in hand runs, compared with the statement that holds it. */
+  enum Evaluation { ONCE, CONDITIONAL, REPEATED }
+
+  @Nullable private final Routine routine;
+  private final List<TypeVariable> typeVariables;
+  private final Variable result;
+  private final Jumps jumps = new Jumps();
+  private final List<Use> uses = new ArrayList<>();
+  private List<Statement> output;
+  private Evaluation evaluation = Evaluation.ONCE;
+  private Term.Extent extent = Term.Extent.FULL_EXPRESSION;
+  @Nullable private MemberTracker tracker;
+  private int temporaries;
+
+  private Frame(@Nullable Routine routine, List<TypeVariable> typeVariables, Type resultType, List<Statement> output) {
+    this.routine = routine;
+    this.typeVariables = typeVariables;
+    this.result = Variable.automatic(routine == null ? Span.BUILT_IN : routine.at(), "result", Types.unqualified(resultType), routine);
+    this.output = output;
+  }
+
+  static Frame file(List<Statement> globals) {
+    return new Frame(null, List.of(), Basic.VOID, globals);
+  }
+
+  Frame enter(Routine nested, Type.Function type) {
+    var variables = new ArrayList<>(nested.enclosing() == null ? List.of() : typeVariables);
+    variables.addAll(type.forall().variables());
+    return new Frame(nested, variables, type.result(), new ArrayList<>());
+  }
+
+  @Nullable
+  Routine routine() {
+    return routine;
+  }
+
+  /** Those of this function and of every function around it. */
+  List<TypeVariable> typeVariables() {
+    return typeVariables;
+  }
+
+  Variable result() {
+    return result;
+  }
+
+  Jumps jumps() {
+    return jumps;
+  }
+
+  /** Every function that the body calls so far, destructors included. */
+  List<Use> uses() {
+    return uses;
+  }
+
+  /** Present in a constructor or destructor of a struct. */
+  @Nullable
+  MemberTracker tracker() {
+    return tracker;
+  }
+
+  void track(@Nullable MemberTracker members) {
+    tracker = members;
+  }
+
+  /** Adds to the block in hand, and so ahead of any statement still being checked. */
+  void emit(Statement statement) {
+    output.add(statement);
+  }
+
+  /** Gathers what the step emits, without ending the scope of what it declares. */
+  List<Statement> collect(Runnable step) {
+    List<Statement> outer = output;
+    Evaluation outerEvaluation = evaluation;
+    Term.Extent outerExtent = extent;
+    output = new ArrayList<>();
+    evaluation = Evaluation.ONCE;
+    extent = Term.Extent.FULL_EXPRESSION;
+    try {
+      step.run();
+      return output;
+    } finally {
+      output = outer;
+      evaluation = outerEvaluation;
+      extent = outerExtent;
+    }
+  }
+
+  /** Gathers what the step emits into a scope. */
+  Statement.Block block(Runnable step) {
+    Jumps.Region outer = jumps.region();
+    try {
+      return new Statement.Block(collect(step));
+    } finally {
+      jumps.returnTo(outer);
+    }
+  }
+
+  Evaluation evaluation() {
+    return evaluation;
+  }
+
+  Term evaluating(Evaluation how, Supplier<Term> step) {
+    Evaluation outer = evaluation;
+    evaluation = how.compareTo(outer) > 0 ? how : outer;
+    try {
+      return step.get();
+    } finally {
+      evaluation = outer;
+    }
+  }
+
+  /** Builds a term whose temporaries all last to the end of the block. */
+  Term keepingTemporaries(Supplier<Term> step) {
+    extent = Term.Extent.BLOCK;
+    try {
+      return step.get();
+    } finally {
+      extent = Term.Extent.FULL_EXPRESSION;
+    }
+  }
+
+  Variable local(Span at, String name, Type type) {
+    return Variable.automatic(at, name, type, routine);
+  }
+
+  Term.Temporary temporary(Variable variable, @Nullable Initializer initializer, @Nullable Term construction, @Nullable Use destructor) {
+    return lasting(extent, variable, initializer, construction, destructor);
+  }
+
+  Term.Temporary lasting(Term.Extent how, Variable variable, @Nullable Initializer initializer, @Nullable Term construction, @Nullable Use destructor) {
+    if (how == Term.Extent.BLOCK && destructor != null) {
+      jumps.guard(variable.at(), "a temporary object");
+    }
+    return new Term.Temporary(variable, initializer, construction, destructor, how, temporaries++);
+  }
+
+  /** A temporary that holds the bits of a value. */
+  Term.Temporary image(Span at, Term value, Term.Extent how) {
+    return lasting(how, local(at, "value", Types.unqualified(value.type())), new Initializer.Whole(value), null, null);
+  }
+
+  /**
+   * A term for the same object or value that can be evaluated any number of times. What must be
+   * evaluated once goes to {@code effects}.
+   */
+  Term stable(Span at, Term term, List<Term> effects) {
+    if (term instanceof Term.Load || term instanceof Term.IntegerConstant || term instanceof Term.StringConstant) {
+      return term;
+    }
+    if (term instanceof Term.Member member) {
+      return new Term.Member(member.type(), stable(at, member.object(), effects), member.field());
+    }
+    if (term instanceof Term.Sequence sequence) {
+      effects.addAll(sequence.effects());
+      return stable(at, sequence.value(), effects);
+    }
+    if (term instanceof Term.Dereference object && object.pointer() instanceof Term.Load load && Types.isReference(load.type())) {
+      return term;
+    }
+    if (Terms.isLvalue(term) && !(term instanceof Term.Temporary)) {
+      return Terms.dereference(stable(at, image(at, Terms.addressOf(term), Term.Extent.FULL_EXPRESSION), effects));
+    }
+    Term.Temporary held = term instanceof Term.Temporary existing ? existing : image(at, term, Term.Extent.FULL_EXPRESSION);
+    effects.add(held);
+    return new Term.Load(held.variable());
+  }
+}

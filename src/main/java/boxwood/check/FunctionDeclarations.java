@@ -1,0 +1,208 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.SourceText;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.AttributeSyntax;
+import boxwood.syntax.tree.Decl;
+import boxwood.syntax.tree.Operand;
+import boxwood.syntax.tree.Operator;
+import boxwood.syntax.tree.TypeSyntax;
+import boxwood.typed.Linkage;
+import boxwood.typed.Routine;
+import boxwood.types.Aggregate;
+import boxwood.types.Attribute;
+import boxwood.types.Basic;
+import boxwood.types.Bindings;
+import boxwood.types.Type;
+import boxwood.types.TypeVariable;
+import boxwood.types.Types;
+import boxwood.types.Unifier;
+import java.util.List;
+import java.util.Objects;
+
+/** Declares one function, or merges it with an earlier declaration, and schedules its body. */
+final class FunctionDeclarations {
+  
+
+  private final Site site;
+  private final Specifiers specifiers;
+  private final Decl.Declarator declarator;
+  private final Span at;
+  private final String name;
+
+  FunctionDeclarations(Site site, Specifiers specifiers, Decl.Declarator declarator) {
+    this.site = site;
+    this.specifiers = specifiers;
+    this.declarator = declarator;
+    this.at = declarator.at();
+    this.name = Objects.requireNonNullElse(declarator.name(), "@");
+  }
+
+  static void checkShape(Span at, String name, Type.Function type) {
+    Operator operator = Operator.named(name);
+    if (operator == null || !(operator.isLifetime() || operator.isAssignment())) {
+      return;
+    }
+    if (type.parameters().isEmpty() || !Types.isReference(type.parameters().getFirst())) {
+      throw new Rejection(at, "the first parameter of '" + name + "' must be a reference");
+    }
+    if (!operator.isAssignment() && !Types.isVoid(type.result())) {
+      throw new Rejection(at, "a constructor or destructor cannot return a value");
+    }
+  }
+
+  void declare(Type.Function type, @Nullable Decl.FunctionDefinition definition) {
+    checkShape(at, name, type);
+    if (declarator.initializer() != null) {
+      throw new Rejection(at, "a function cannot have an initializer");
+    }
+    Entry fresh = Entry.written(routine(type, definition != null));
+    Entry entry = merge(fresh, definition != null);
+    if (entry != fresh && definition != null && isOptionalInline()) {
+      return;
+    }
+    var routine = (Routine) entry.symbol();
+    routine.annotations().add(new Attributes(site).forFunction(specifiers.attributes(), type), declarator.asmLabel());
+    checkPriority();
+    if (entry.defaults() == null && declarator.type() instanceof TypeSyntax.Function written) {
+      entry.setDefaults(Defaults.of(written.parameters(), site.scope()));
+    }
+    noteLifetimeFunction(type);
+    if (declarator.style() == Decl.InitStyle.DELETED) {
+      ObjectDeclarations.claimDefinition(entry, at);
+      entry.delete("it is deleted here");
+    } else if (definition != null) {
+      ObjectDeclarations.claimDefinition(entry, at);
+      define(routine, type, definition);
+    }
+  }
+
+  /** A C header's faster or checked form of a function that the C library also defines. */
+  private boolean isOptionalInline() {
+    return at.origin() == SourceText.Origin.SYSTEM && specifiers.has(Decl.Storage.EXTERN) && specifiers.has(Decl.Storage.INLINE);
+  }
+
+  private Routine routine(Type.Function type, boolean isDefinition) {
+    Routine outer = site.frame().routine();
+    boolean nested = outer != null && !specifiers.has(Decl.Storage.EXTERN) && (isDefinition || site.scope().nestedFunctions().contains(name));
+    if (outer != null && !nested) {
+      var probe = new Signature(name, type);
+      for (Entry entry : site.scope().lookup(name)) {
+        if (entry.kind() == Entry.Kind.WRITTEN && entry.symbolOrNull() instanceof Routine known && entry.signature().equals(probe)) {
+          return known;
+        }
+      }
+    }
+    Linkage linkage = nested || specifiers.has(Decl.Storage.STATIC) ? Linkage.INTERNAL : specifiers.externalLinkage(at);
+    if (linkage != Linkage.INTERNAL && isEntryPoint(type)) {
+      linkage = site.unit().options().wrapMain() && linkage != Linkage.C ? Linkage.CFORALL : Linkage.C;
+    }
+    return new Routine(at, name, type, linkage, Routine.Role.WRITTEN, nested ? outer : null);
+  }
+
+  private boolean isEntryPoint(Type.Function type) {
+    List<Type> parameters = type.parameters();
+    if (!name.equals("main") || type.result().bare() != Basic.INT || !type.forall().isEmpty()) {
+      return false;
+    }
+    return parameters.isEmpty() || (parameters.size() >= 2 && parameters.size() <= 3 && parameters.getFirst().bare() == Basic.INT && isArgumentVector(parameters.get(1)));
+  }
+
+  private static boolean isArgumentVector(Type type) {
+    Type string = Types.targetOf(type);
+    Type character = string == null ? null : Types.targetOf(string);
+    return character != null && character.bare() == Basic.CHAR;
+  }
+
+  private Entry merge(Entry fresh, boolean isDefinition) {
+    Scope scope = site.scope();
+    var routine = (Routine) fresh.symbol();
+    Entry earlier = scope.redeclared(fresh);
+    if (earlier == null || earlier.kind() != Entry.Kind.WRITTEN) {
+      ObjectDeclarations.requireSingleCName(scope, fresh, routine.linkage());
+      scope.declare(fresh);
+      return fresh;
+    }
+    if (!(earlier.symbol() instanceof Routine known)) {
+      throw ObjectDeclarations.conflict(at, "'" + name + "' is declared both as a function and as a variable of the same type", earlier);
+    }
+    if (known.linkage() == Linkage.CFORALL && routine.linkage() == Linkage.C && earlier.definition() == null) {
+      scope.declare(fresh);
+      return fresh;
+    }
+    if (known.linkage() == Linkage.C && routine.linkage() == Linkage.CFORALL && isDefinition && !name.equals("main")) {
+      throw new Rejection(ObjectDeclarations.conflict(at, "this would hide the C function '" + name + "'", earlier).diagnostic().withHint("to define that function, write it in 'extern \"C\"'"));
+    }
+    if (!isSameInterface(known.type(), routine.type()) && at.origin() != SourceText.Origin.SYSTEM) {
+      throw ObjectDeclarations.conflict(at, "'" + fresh + "' differs too little from '" + earlier + "' to overload it", earlier);
+    }
+    return earlier;
+  }
+
+  /** Equal signatures can still differ in how they are called. */
+  private static boolean isSameInterface(Type.Function first, Type.Function second) {
+    List<TypeVariable> variables = first.forall().variables();
+    for (int index = 0; index < variables.size(); index++) {
+      if (variables.get(index).isSized() != second.forall().variables().get(index).isSized()) {
+        return false;
+      }
+    }
+    return Unifier.functions(first, second, Bindings.EMPTY, false) != null || Types.isVariablyModified(first);
+  }
+
+  private void checkPriority() {
+    for (AttributeSyntax attribute : specifiers.attributes()) {
+      boolean isHook = attribute.name().equals("constructor") || attribute.name().equals("destructor");
+      if (isHook && !attribute.arguments().isEmpty() && attribute.arguments().getFirst() instanceof Operand.OfExpr priority
+          && new Contexts(site).constant(priority.expr()).intValue() <= 200) {
+        site.unit().warn(attribute.at(), "gcc-attributes", "with a priority of 200 or less, this may run while the library's objects do not exist");
+      }
+    }
+  }
+
+  private void noteLifetimeFunction(Type.Function type) {
+    Operator operator = Operator.named(name);
+    if (operator == Operator.DESTROY || (operator == Operator.CONSTRUCT && Heads.isCopy(type, true))) {
+      Object head = Heads.of(type.parameters().getFirst());
+      site.unit().customCopiedHeads().add(head);
+      if (head instanceof Aggregate aggregate) {
+        aggregate.pin();
+      }
+    }
+  }
+
+  private void define(Routine routine, Type.Function type, Decl.FunctionDefinition definition) {
+    Unit unit = site.unit();
+    boolean isUsers = at.origin() == SourceText.Origin.USER;
+    routine.setInlining(inlining(routine));
+    if (routine.linkage() == Linkage.CFORALL && isEntryPoint(type)) {
+      unit.setMain(routine, at);
+    }
+    List<Attribute> attributes = routine.annotations().attributes();
+    boolean isWanted = Attribute.has(attributes, "used") || Attribute.has(attributes, "constructor") || Attribute.has(attributes, "destructor");
+    boolean isExported = routine.linkage() != Linkage.INTERNAL && (routine.inlining() != Routine.Inlining.ONLY || (isUsers && routine.linkage() == Linkage.CFORALL));
+    if (routine.enclosing() == null && (isWanted || isExported)) {
+      unit.addRoot(routine);
+    }
+    if (isUsers || routine.enclosing() != null || (unit.options().eager() && at.origin() == SourceText.Origin.LIBRARY)) {
+      new Bodies(site, routine, type).check(definition);
+    } else {
+      Site frozen = site.frozen();
+      unit.defer(routine, () -> new Bodies(frozen, routine, type).check(definition));
+    }
+  }
+
+  private Routine.Inlining inlining(Routine routine) {
+    if (!specifiers.has(Decl.Storage.INLINE)) {
+      return Routine.Inlining.NONE;
+    }
+    boolean gnuRules = Attributes.find(specifiers.attributes(), "gnu_inline") != null;
+    return switch (routine.linkage()) {
+      case INTERNAL -> Routine.Inlining.HINT;
+      case CFORALL -> Routine.Inlining.ONLY;
+      case C -> gnuRules == specifiers.has(Decl.Storage.EXTERN) ? Routine.Inlining.ONLY : Routine.Inlining.HINT;
+    };
+  }
+}

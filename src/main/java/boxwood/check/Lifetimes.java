@@ -1,0 +1,201 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Operator;
+import boxwood.typed.Initializer;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.typed.Use;
+import boxwood.typed.Variable;
+import boxwood.types.Assertion;
+import boxwood.types.Basic;
+import boxwood.types.Field;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.TypeVariable;
+import boxwood.types.Types;
+import boxwood.types.Unifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/** The constructor, copy and destructor calls that a program implies, as seen from one place. */
+final class Lifetimes {
+  private final Site site;
+  private final Span at;
+
+  Lifetimes(Site site, Span at) {
+    this.site = site;
+    this.at = at;
+  }
+
+  /** Whether a variable of the type is constructed and destroyed, rather than initialized as in C. */
+  boolean isManaged(Type declared) {
+    Type type = Types.innermostElement(declared).bare();
+    if (type instanceof Type.Tuple tuple) {
+      return tuple.components().stream().anyMatch(this::isManaged);
+    }
+    if (type instanceof Type.Reference || Types.isPack(type)) {
+      return false;
+    }
+    for (Entry entry : site.scope().lookup(Heads.of(type))) {
+      Type.Function function = entry.callable();
+      if (function != null && !entry.name().equals(Operator.ASSIGN.identifier())
+          && (!(type instanceof Type.Pointer) || Unifier.same(Types.referent(Opened.of(function).type().parameters().getFirst()).bare(), type))) {
+        return true;
+      }
+    }
+    return type instanceof Type.Instance instance && !instance.aggregate().isUnion()
+        && (site.unit().tagOf(instance.aggregate()).membersManaged() || anyDependentMember(instance, this::isManaged));
+  }
+
+  /** Whether, in every scope, copying a value copies bits and destroying one does nothing. */
+  boolean isPlain(Type declared) {
+    Type type = Types.innermostElement(declared).bare();
+    if (type instanceof Type.Tuple tuple) {
+      return tuple.components().stream().allMatch(this::isPlain);
+    }
+    if (type instanceof Type.Reference || Types.isPack(type)) {
+      return true;
+    }
+    if (type instanceof TypeVariable) {
+      return !isManaged(type);
+    }
+    if (site.unit().customCopiedHeads().contains(Heads.of(type))) {
+      return false;
+    }
+    return !(type instanceof Type.Instance instance) || instance.aggregate().isUnion()
+        || (site.unit().tagOf(instance.aggregate()).membersPlain() && !anyDependentMember(instance, member -> !isPlain(member)));
+  }
+
+  private static boolean anyDependentMember(Type.Instance instance, Predicate<Type> test) {
+    for (Field field : instance.arguments().isEmpty() ? List.<Field>of() : instance.aggregate().fields()) {
+      if (Types.mentionsVariable(field.type()) && test.test(instance.typeOf(field))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Looks up the constructor or destructor with exactly these parameters. */
+  AssertionSolver.Result find(Operator operator, List<Type> parameters) {
+    return new AssertionSolver(site, at).solve(new Assertion(at, operator.identifier(), new Type.Function(Basic.VOID, parameters), null));
+  }
+
+  /** The destructor of the type, or of its innermost elements; null if it would do nothing. */
+  @Nullable
+  Use destructor(Type declared) {
+    return destructor(declared, true);
+  }
+
+  /** As {@link #destructor}, but also null if there is none to be had. */
+  @Nullable
+  Use destructorIfAny(Type declared) {
+    return destructor(declared, false);
+  }
+
+  @Nullable
+  private Use destructor(Type declared, boolean required) {
+    Type type = Types.innermostElement(declared).bare();
+    if (isPlain(type)) {
+      return null;
+    }
+    AssertionSolver.Result result = find(Operator.DESTROY, List.of(new Type.Reference(type)));
+    Witness witness = result.witness();
+    if (!required && (witness == null || witness.entry().isDeleted())) {
+      return null;
+    }
+    if (witness == null) {
+      if (type instanceof TypeVariable) {
+        return null;
+      }
+      List<Diagnostic.Note> notes = Objects.requireNonNull(result.unmet()).notes();
+      throw new Rejection(Diagnostic.error(at, TypeNames.quoted(type) + " has no destructor that can be used here").withNotes(notes.subList(1, notes.size())));
+    }
+    Use use = witness.use(site, at);
+    site.frame().uses().add(use);
+    return use.isTrivial() ? null : use;
+  }
+
+  /** An argument passed by value: a constructed copy, or the value itself if bits will do. */
+  Term copy(Term value) {
+    return isPlain(value.type()) ? value : copy(value, destructor(value.type()));
+  }
+
+  /** A copy that gets the given destructor, if any. */
+  Term copy(Term value, @Nullable Use destructor) {
+    Type type = Types.unqualified(value.type());
+    if (isPlain(type)) {
+      return value;
+    }
+    Variable variable = site.frame().local(at, "copy", type);
+    Term construction = copyInto(new Term.Load(variable), value);
+    Term stored = Terms.storedValue(construction, variable);
+    if (stored == null) {
+      return site.frame().temporary(variable, null, construction, destructor);
+    }
+    return destructor == null ? stored : site.frame().temporary(variable, new Initializer.Whole(stored), null, destructor);
+  }
+
+  private Term copyInto(Term target, Term value) {
+    Type type = target.type().bare();
+    Witness witness = type instanceof Type.Tuple ? null : find(Operator.CONSTRUCT, List.of(new Type.Reference(type), type)).witness();
+    if (witness == null && type instanceof TypeVariable) {
+      return Terms.discard(Terms.store(target, value));
+    }
+    if (witness == null) {
+      return construct(target, List.of(List.of(Reading.of(value))));
+    }
+    Use use = witness.use(site, at);
+    site.frame().uses().add(use);
+    return use.isTrivial() ? Terms.discard(Terms.store(target, value)) : new Term.Call(at, use, List.of(Terms.receiver(target), value));
+  }
+
+  /** Takes charge of a value that has just been made, such as a call's result. */
+  Term own(Term value) {
+    Use destructor = Types.isVoid(value.type()) ? null : destructor(value.type());
+    if (destructor == null) {
+      return value;
+    }
+    return site.frame().temporary(site.frame().local(at, "result", Types.unqualified(value.type())), new Initializer.Whole(value), null, destructor);
+  }
+
+  Term construct(Term target, List<List<Reading>> arguments) {
+    return apply(Operator.CONSTRUCT, target, arguments);
+  }
+
+  /** Calls a constructor, destructor or assignment for its effect. */
+  Term apply(Operator operator, Term target, List<List<Reading>> arguments) {
+    var all = new ArrayList<>(arguments);
+    all.addFirst(List.of(Reading.of(target)));
+    return new Contexts(site).discarded(at, new Calls(site, at).byName(operator.identifier(), all, null));
+  }
+
+  /** Returns a value from the function in hand, by constructing its result. */
+  void emitReturn(List<Reading> value) {
+    Variable result = site.frame().result();
+    Type type = result.type().bare();
+    boolean bitsWillDo = (type instanceof Type.Tuple || type instanceof TypeVariable) && isPlain(type);
+    if (Types.isReference(type) || (bitsWillDo && !new Contexts(site).conversions(at, value, type, false).isEmpty())) {
+      site.frame().emit(new Statement.Return(at, new Contexts(site).converted(at, value, type)));
+      return;
+    }
+    Term construction;
+    try {
+      construction = construct(new Term.Load(result), List.of(value));
+    } catch (Rejection rejection) {
+      if (isManaged(type)) {
+        throw rejection;
+      }
+      site.frame().emit(new Statement.Return(at, new Contexts(site).converted(at, value, type)));
+      return;
+    }
+    Term stored = Terms.storedValue(construction, result);
+    Use destructor = destructorIfAny(type);
+    site.frame().emit(stored != null && destructor == null ? new Statement.Return(at, stored) : new Statement.ReturnConstructed(at, construction, destructor));
+  }
+}

@@ -1,0 +1,155 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Expr;
+import boxwood.typed.Term;
+import boxwood.types.Bindings;
+import boxwood.types.Cost;
+import boxwood.types.Field;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.Types;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Members of aggregates, components of tuples, and lists of either. */
+final class Members {
+  private final Site site;
+  private final Span at;
+
+  Members(Site site, Span at) {
+    this.site = site;
+    this.at = at;
+  }
+
+  List<Reading> named(List<Reading> objects, String name) {
+    var readings = new ArrayList<Reading>();
+    for (Reading object : objects) {
+      if (Types.referent(object.type()).bare() instanceof Type.Instance instance) {
+        for (Field field : instance.aggregate().fields()) {
+          if (name.equals(field.name())) {
+            readings.add(field(object, field, Cost.references(Types.isReference(object.type()) ? 1 : 0)));
+          }
+        }
+      }
+    }
+    if (readings.isEmpty()) {
+      throw new Rejection(missing(Types.referent(objects.getFirst().type()).bare(), name));
+    }
+    return readings;
+  }
+
+  Diagnostic missing(Type type, String name) {
+    Diagnostic error = Diagnostic.error(at, TypeNames.quoted(type) + " has no member '" + name + "'");
+    if (type instanceof Type.Pointer) {
+      return error.withHint("use '->' on a pointer");
+    }
+    if (!(type instanceof Type.Instance instance)) {
+      return error;
+    }
+    if (!instance.aggregate().isComplete()) {
+      return error.withNote(instance.aggregate().at(), "it is declared here, but not defined");
+    }
+    List<String> names = instance.aggregate().fields().stream().map(Field::name).filter(Objects::nonNull).toList();
+    String similar = Suggestions.nearest(name, names);
+    return similar == null ? error : error.withHint("did you mean '" + similar + "'?");
+  }
+
+  Reading field(Reading object, Field field, Cost cost) {
+    Type owner = Types.referent(object.type());
+    Type type = Terms.memberType(((Type.Instance) owner.bare()).typeOf(field), owner);
+    return object.derive(type, true, cost, term -> {
+      Term outer = Terms.referent(term);
+      if (field.index() > 0 && !Types.isComplete(outer.type())) {
+        throw new Rejection(at, "the members of " + TypeNames.quoted(outer.type()) + " have no place, because an argument's size is unknown");
+      }
+      Term member = Terms.member(outer, field);
+      MemberTracker.noteUse(site, at, member);
+      return member;
+    });
+  }
+
+  /** The fields that lead to a member, through unnamed ones if need be; empty if there is none. */
+  static List<Field> pathTo(Type.Instance instance, String name) {
+    for (Field field : instance.aggregate().fields()) {
+      if (name.equals(field.name())) {
+        return List.of(field);
+      }
+    }
+    for (Field field : instance.aggregate().fields()) {
+      List<Field> rest = field.isInline() && instance.typeOf(field).bare() instanceof Type.Instance inner ? pathTo(inner, name) : List.of();
+      if (!rest.isEmpty()) {
+        var path = new ArrayList<>(rest);
+        path.addFirst(field);
+        return path;
+      }
+    }
+    return List.of();
+  }
+
+  /** Whether an unnamed member of {@code outer}, at any depth, has the type {@code inner}. */
+  static boolean embeds(Type outer, Type inner) {
+    if (outer.bare() instanceof Type.Instance instance) {
+      for (Field field : instance.aggregate().fields()) {
+        if (field.isInline() && (instance.typeOf(field).bare().equals(inner.bare()) || embeds(instance.typeOf(field), inner))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  List<Reading> component(List<Reading> tuples, int index) {
+    var readings = new ArrayList<Reading>();
+    for (Reading tuple : tuples) {
+      Type owner = Types.referent(tuple.type());
+      if (owner.bare() instanceof Type.Tuple(List<Type> components) && index < components.size()) {
+        readings.add(tuple.derive(Terms.memberType(components.get(index), owner), true, Cost.ZERO, term -> select(Terms.referent(term), index)));
+      }
+    }
+    if (readings.isEmpty()) {
+      throw new Rejection(at, TypeNames.quoted(Types.referent(tuples.getFirst().type())) + " has no component " + index);
+    }
+    return readings;
+  }
+
+  private static Term select(Term tuple, int index) {
+    if (tuple instanceof Term.Sequence sequence) {
+      return new Term.Sequence(sequence.effects(), select(sequence.value(), index));
+    }
+    if (tuple instanceof Term.Composite composite && composite.parts().stream().allMatch(Terms::isPure)) {
+      return composite.parts().get(index);
+    }
+    return Terms.component(tuple, index);
+  }
+
+  /** {@code s.[a, b]}: the fields are read against each reading of {@code s}, evaluated once. */
+  List<Reading> selection(List<Reading> objects, List<Expr> fields) {
+    var readings = new ArrayList<Reading>();
+    Rejection failure = null;
+    for (Reading object : objects) {
+      var held = new ArrayDeque<Term>();
+      Reading selected = Reading.of(Types.referent(object.type()), true, _ -> held.getLast());
+      try {
+        for (Reading tuple : new Expressions(site, selected).tuple(at, fields)) {
+          Reading.Builder builder = outcome -> {
+            var effects = new ArrayList<Term>();
+            held.add(site.frame().stable(at, Terms.referent(object.build(outcome)), effects));
+            return Terms.sequence(effects, tuple.build(outcome));
+          };
+          readings.add(Reading.combining(List.of(object, tuple), tuple.type(), false, Cost.ZERO, Bindings.EMPTY, builder).withOrigin(null, tuple.origin().operands()));
+        }
+      } catch (Rejection rejection) {
+        failure = failure == null ? rejection : failure;
+      }
+    }
+    if (readings.isEmpty()) {
+      throw Objects.requireNonNull(failure);
+    }
+    return readings;
+  }
+}

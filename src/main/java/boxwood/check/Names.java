@@ -1,0 +1,131 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Operator;
+import boxwood.typed.Callable;
+import boxwood.typed.Enumerator;
+import boxwood.typed.Routine;
+import boxwood.typed.Term;
+import boxwood.typed.Use;
+import boxwood.typed.Variable;
+import boxwood.types.Assertion;
+import boxwood.types.Basic;
+import boxwood.types.Bindings;
+import boxwood.types.Cost;
+import boxwood.types.Forall;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.TypeVariable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** The readings of a name. */
+final class Names {
+  private static final Set<String> FUNCTION_NAMES = Set.of("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__");
+
+  private final Site site;
+
+  Names(Site site) {
+    this.site = site;
+  }
+
+  List<Reading> readings(Span at, String name) {
+    var readings = new ArrayList<Reading>();
+    for (Entry entry : site.scope().lookup(name)) {
+      readings.add(reading(at, entry));
+    }
+    if (Operator.named(name) != null) {
+      readings.add(operatorByType(at, name));
+    } else if (readings.isEmpty()) {
+      readings.add(FUNCTION_NAMES.contains(name) ? Reading.of(functionName(name)) : reading(at, undeclared(at, name)));
+    }
+    return readings;
+  }
+
+  private Term functionName(String spelling) {
+    Routine routine = site.frame().routine();
+    if (routine == null) {
+      return string("");
+    }
+    return string(spelling.equals("__PRETTY_FUNCTION__") ? TypeNames.declaration(routine.type(), routine.name()) : routine.name());
+  }
+
+  static Term string(String text) {
+    String escaped = text.replace("\\", "\\\\").replace("\"", "\\\"").replace("?", "\\?");
+    return new Term.StringConstant(new Type.Array(Basic.CHAR, new Type.Constant(text.length() + 1)), "\"" + escaped + "\"");
+  }
+
+  /** A built-in function of the C compiler; any other undeclared name is refused. */
+  Entry undeclared(Span at, String name) {
+    Entry builtin = site.unit().builtins().find(site.unit(), name);
+    if (builtin != null) {
+      return builtin;
+    }
+    Diagnostic earlier = site.unit().failedNames().get(name);
+    if (earlier != null) {
+      throw new Rejection(earlier);
+    }
+    Diagnostic error = Diagnostic.error(at, "'" + name + "' is not declared");
+    String similar = Suggestions.nearest(name, site.scope().allNames());
+    throw new Rejection(similar == null ? error : error.withHint("did you mean '" + similar + "'?"));
+  }
+
+  Reading reading(Span at, Entry entry) {
+    if (!entry.isFunction()) {
+      boolean lvalue = !(entry.symbolOrNull() instanceof Enumerator) && (entry.kind() != Entry.Kind.ALIAS || Terms.isLvalue(entry.term()));
+      return Reading.of(entry.type(), lvalue, _ -> termFor(at, entry)).withOrigin(entry, List.of());
+    }
+    Opened opened = Opened.of(Objects.requireNonNull(entry.callable()));
+    Reading reading = Reading.of(opened.type(), true, outcome -> designator(use(at, entry, outcome.apply(opened.arguments()))));
+    return reading.withOrigin(entry, List.of()).demanding(entry.clause(), opened.arguments());
+  }
+
+  private static Term designator(Use use) {
+    return new Term.Dereference(use.type(), new Term.FunctionAddress(new Type.Pointer(use.type()), use));
+  }
+
+  /**
+   * An operator has too many overloads to list. As a value it is whichever one has the type that
+   * the context wants, which is what an assertion asks.
+   */
+  private Reading operatorByType(Span at, String name) {
+    var function = new TypeVariable("F", TypeVariable.Kind.FUNCTION, false);
+    var clause = new Forall(List.of(function), List.of(new Assertion(at, name, function, null)));
+    site.scope().noteAsserted(name);
+    Type open = function.openCopy();
+    Reading.Builder builder = outcome -> {
+      Type wanted = outcome.apply(open);
+      return new Term.FunctionAddress(new Type.Pointer(wanted), new AssertionSolver(site, at).witnesses(clause, List.of(wanted)).getFirst());
+    };
+    return Reading.combining(List.of(), new Type.Pointer(open), false, Cost.POLYMORPHIC, Bindings.EMPTY, builder).demanding(clause, List.of(open));
+  }
+
+  /** A function with its final type arguments. */
+  Use use(Span at, Entry entry, List<Type> typeArguments) {
+    entry.requireUsable(at);
+    var target = (Callable) entry.symbol();
+    if (target instanceof Routine routine) {
+      site.unit().require(routine);
+    }
+    Forall clause = entry.clause();
+    return new Use(target, typeArguments, clause.assertions().isEmpty() ? List.of() : new AssertionSolver(site, at).witnesses(clause, typeArguments));
+  }
+
+  /** The term for anything but a function. */
+  Term termFor(Span at, Entry entry) {
+    entry.requireUsable(at);
+    if (entry.kind() == Entry.Kind.ALIAS) {
+      MemberTracker.noteUse(site, at, entry.term());
+      return entry.term();
+    }
+    return switch (entry.symbol()) {
+      case Variable variable -> new Term.Load(variable);
+      case Enumerator enumerator -> new Term.IntegerConstant(enumerator.type().bare(), enumerator.value());
+      case Callable getter -> site.frame().image(at, new Term.Call(at, new Use(getter), List.of()), Term.Extent.BLOCK);
+    };
+  }
+}

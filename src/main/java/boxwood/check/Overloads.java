@@ -1,0 +1,100 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Operator;
+import boxwood.types.Basic;
+import boxwood.types.Forall;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Gathers the declarations that a call by name may mean: written, generated and intrinsic. */
+final class Overloads {
+  private final Site site;
+
+  Overloads(Site site) {
+    this.site = site;
+  }
+
+  /**
+   * @param operands the types that each argument may have
+   * @param asWitness whether to offer functions for whole tuples, which calls treat piece by piece
+   */
+  List<Entry> callable(String name, List<List<Type>> operands, boolean asWitness) {
+    Operator operator = Operator.named(name);
+    if (operator == null) {
+      return site.scope().lookup(name);
+    }
+    List<Entry> entries = operator.isLifetime() ? lifetime(operator, operands, asWitness) : site.scope().lookup(name);
+    entries.addAll(Intrinsics.candidates(operator, operands));
+    return entries;
+  }
+
+  private List<Entry> lifetime(Operator operator, List<List<Type>> operands, boolean asWitness) {
+    var entries = new ArrayList<Entry>();
+    var heads = new ArrayList<Object>();
+    for (Type first : operands.isEmpty() ? List.<Type>of() : operands.getFirst()) {
+      Object head = Heads.of(first);
+      if (!heads.contains(head)) {
+        heads.add(head);
+        List<Entry> declared = declared(operator, first);
+        entries.addAll(declared);
+        GeneratedFunctions generated = generatedFor(Types.referent(first).bare(), asWitness);
+        if (generated != null) {
+          addUnhidden(generated.entries(operator, operands.size()), declared, entries);
+        }
+      }
+    }
+    return entries;
+  }
+
+  /** Those that the program or an assertion declares for the head of the type. */
+  List<Entry> declared(Operator operator, Type type) {
+    List<Entry> entries = site.scope().lookup(Heads.of(type));
+    entries.removeIf(entry -> !entry.name().equals(operator.identifier()));
+    return entries;
+  }
+
+  @Nullable
+  private GeneratedFunctions generatedFor(Type type, boolean asWitness) {
+    if (type instanceof Type.Instance instance) {
+      return site.unit().tagOf(instance.aggregate()).generated();
+    }
+    if (type instanceof Type.Tuple tuple && asWitness && !Types.isOpen(tuple)) {
+      return site.scope().memory().tuples().computeIfAbsent(tuple, _ -> new GeneratedFunctions(site.frozen(), Span.BUILT_IN, tuple, Forall.NONE));
+    }
+    return null;
+  }
+
+  private static void addUnhidden(List<Entry> generated, List<Entry> declared, List<Entry> entries) {
+    for (Entry entry : generated) {
+      Type.Function type = Objects.requireNonNull(entry.callable());
+      boolean isConstructor = entry.name().equals(Operator.CONSTRUCT.identifier());
+      boolean replaced = false;
+      boolean displaced = false;
+      for (Entry other : declared) {
+        Type.Function written = Objects.requireNonNull(other.callable());
+        replaced |= other.signature().equals(entry.signature()) || (entry.name().equals(Operator.ASSIGN.identifier()) && replacesAssignment(written, type));
+        displaced |= isConstructor && other.kind() == Entry.Kind.WRITTEN && !Heads.isCopy(type, false) && coversEveryInstance(written);
+      }
+      if (!replaced && !displaced) {
+        entries.add(entry);
+      } else if (!replaced && type.forall().isEmpty()) {
+        entries.add(entry.deletedCopy("a type with a constructor of its own has no generated default or field constructors"));
+      }
+    }
+  }
+
+  private static boolean replacesAssignment(Type.Function written, Type.Function generated) {
+    var withoutResult = new Type.Function(written.forall(), Basic.VOID, written.parameters(), false);
+    return new Signature("", withoutResult).equals(new Signature("", new Type.Function(generated.forall(), Basic.VOID, generated.parameters(), false)));
+  }
+
+  private static boolean coversEveryInstance(Type.Function constructor) {
+    return Types.referent(constructor.parameters().getFirst()).bare() instanceof Type.Instance instance
+        && (instance.aggregate().isLocal() || constructor.forall().variables().containsAll(instance.arguments()));
+  }
+}

@@ -1,0 +1,178 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.types.Bindings;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Narrows the readings of an expression to the cheapest of each result type, and finally to one.
+ * Assertions are tried cheapest reading first, so those of the losers are never looked at.
+ */
+final class Pruning {
+  private static final int MAXIMUM_NOTES = 8;
+
+  private final Site site;
+  private final Span at;
+  private final List<Failure> failures = new ArrayList<>();
+  private List<Reading> tied = List.of();
+
+  /** A reading that fell because of an assertion. */
+  record Failure(Reading reading, Unmet unmet) {}
+
+  Pruning(Site site, Span at) {
+    this.site = site;
+    this.at = at;
+  }
+
+  List<Failure> failures() {
+    return failures;
+  }
+
+  /** Empty if every reading fails or ties; {@link #problem} then says why. */
+  List<Reading> prune(List<Reading> readings) {
+    if (readings.size() == 1 && readings.getFirst().demands().isEmpty()) {
+      return List.of(readings.getFirst().settled(readings.getFirst().bindings(), List.of()));
+    }
+    var groups = new LinkedHashMap<Type, List<Reading>>();
+    for (Reading reading : readings) {
+      Type type = Types.referent(reading.bindings().apply(reading.type()));
+      // Assertions may settle an open type, so they come before the grouping.
+      for (Reading member : Types.isOpen(type) ? satisfy(reading, true) : List.of(reading)) {
+        Type key = member == reading ? type : Types.referent(member.type());
+        groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(member);
+      }
+    }
+    var survivors = new ArrayList<Reading>();
+    for (Map.Entry<Type, List<Reading>> group : groups.entrySet()) {
+      Reading winner = cheapest(group.getValue(), Types.isOpen(group.getKey()), true);
+      if (winner != null) {
+        survivors.add(winner);
+      }
+    }
+    return survivors;
+  }
+
+  /** As {@link #prune}, but at least one reading must be left. */
+  List<Reading> require(List<Reading> readings) {
+    List<Reading> survivors = prune(readings);
+    if (survivors.isEmpty()) {
+      throw new Rejection(problem());
+    }
+    return survivors;
+  }
+
+  /** The one cheapest reading, with every assertion satisfied; null if all fail or several tie. */
+  @Nullable
+  Reading tryChoose(List<Reading> readings, boolean byOwnCost) {
+    return cheapest(new ArrayList<>(readings), false, byOwnCost);
+  }
+
+  Reading choose(List<Reading> readings, boolean byOwnCost) {
+    Reading winner = tryChoose(readings, byOwnCost);
+    if (winner == null) {
+      throw new Rejection(problem());
+    }
+    return winner;
+  }
+
+  @Nullable
+  private Reading cheapest(List<Reading> group, boolean mayDefer, boolean byOwnCost) {
+    Comparator<Reading> order = (left, right) -> compare(left, right, byOwnCost);
+    if (group.size() > 1) {
+      group.sort(order);
+    }
+    var winners = new ArrayList<Reading>();
+    for (Reading reading : group) {
+      if (!winners.isEmpty() && order.compare(winners.getFirst(), reading) < 0) {
+        break;
+      }
+      winners.addAll(satisfy(reading, mayDefer));
+    }
+    if (winners.size() > 1 && (tied.isEmpty() || order.compare(winners.getFirst(), tied.getFirst()) < 0)) {
+      tied = winners;
+    }
+    return winners.size() == 1 ? winners.getFirst() : null;
+  }
+
+  private static int compare(Reading left, Reading right, boolean byOwnCost) {
+    int order = left.cost().compareTo(right.cost());
+    order = order != 0 || !byOwnCost ? order : left.own().compareTo(right.own());
+    order = order != 0 ? order : Boolean.compare(left.origin().deleted(), right.origin().deleted());
+    return order != 0 ? order : Boolean.compare(isIntrinsic(left), isIntrinsic(right));
+  }
+
+  static boolean isIntrinsic(Reading reading) {
+    return reading.origin().entry() instanceof Entry entry && entry.kind() == Entry.Kind.INTRINSIC;
+  }
+
+  private List<Reading> satisfy(Reading reading, boolean mayDefer) {
+    if (reading.demands().isEmpty()) {
+      return List.of(reading.settled(reading.bindings(), reading.demands()));
+    }
+    var solver = new AssertionSolver(site, at);
+    AssertionSolver.Inference inference = solver.infer(reading.demands(), reading.bindings());
+    if (inference.blocked() && mayDefer) {
+      return List.of(reading.settled(reading.bindings(), reading.demands()));
+    }
+    var solved = new ArrayList<Reading>();
+    for (Bindings bindings : inference.cheapestFor(reading.type())) {
+      solved.add(reading.settled(bindings, List.of()));
+    }
+    if (solved.isEmpty()) {
+      failures.add(new Failure(reading, inference.unmet()));
+    }
+    return solved;
+  }
+
+  boolean sawTie() {
+    return !tied.isEmpty();
+  }
+
+  Diagnostic problem() {
+    if (!tied.isEmpty()) {
+      return ambiguity();
+    }
+    Failure first = failures.getFirst();
+    return Diagnostic.error(at, Excerpts.quote(at) + " " + first.unmet.summary()).withNotes(first.unmet.notes());
+  }
+
+  private Diagnostic ambiguity() {
+    Diagnostic error = Diagnostic.error(at, Excerpts.quote(at) + " is ambiguous");
+    List<Reading> differing = differing(tied);
+    for (Reading reading : differing.subList(0, Math.min(MAXIMUM_NOTES, differing.size()))) {
+      Entry entry = reading.origin().entry();
+      error = entry == null ? error.withNote(Span.BUILT_IN, "candidate of type " + TypeNames.quoted(reading.type())) : error.withNote(entry.at(), "candidate: " + entry);
+    }
+    return error.withHint("a cast on an argument or on the result chooses one");
+  }
+
+  /** Where all the readings call the same function, the arguments that they disagree about. */
+  private static List<Reading> differing(List<Reading> readings) {
+    Reading.Origin first = readings.getFirst().origin();
+    for (Reading reading : readings) {
+      if (reading.origin().entry() != first.entry() || reading.origin().operands().size() != first.operands().size()) {
+        return readings;
+      }
+    }
+    for (int index = 0; index < first.operands().size(); index++) {
+      var arguments = new ArrayList<Reading>();
+      for (Reading reading : readings) {
+        arguments.add(reading.origin().operands().get(index));
+      }
+      if (arguments.get(0) != arguments.get(1)) {
+        return arguments;
+      }
+    }
+    return readings;
+  }
+}

@@ -1,0 +1,85 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Expr;
+import boxwood.syntax.tree.Stmt;
+import boxwood.syntax.tree.TypeSyntax;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.typed.Variable;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.TypeVariable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** {@code try}, {@code throw} and {@code throwResume}. */
+final class Raises {
+  private final Site site;
+  private final Frame frame;
+
+  Raises(Site site) {
+    this.site = site;
+    this.frame = site.frame();
+  }
+
+  /** A raise is a call of the library, whose assertion picks the default handler at this place. */
+  void raise(Stmt.Throw raise) {
+    Span at = raise.at();
+    if (raise.exception() == null) {
+      if (!frame.jumps().handlers().contains(raise.resumption())) {
+        throw new Rejection(at, raise.resumption() ? "'throwResume;' is not inside a 'catchResume'" : "'throw;' is not inside a 'catch'");
+      }
+      frame.emit(new Statement.Rethrow(at, raise.resumption()));
+      return;
+    }
+    var contexts = new Contexts(site);
+    Term exception = new Coercions(site, at).addressable(contexts.value(raise.exception()));
+    if (!(exception.type().bare() instanceof TypeVariable) && !(exception.type().bare() instanceof Type.Instance instance && !Members.pathTo(instance, ExceptionTypes.TABLE_FIELD).isEmpty())) {
+      throw new Rejection(raise.exception().at(), TypeNames.quoted(exception.type()) + " is not an exception");
+    }
+    String hook = raise.resumption() ? "__boxwood_resume" : "__boxwood_throw";
+    frame.emit(new Statement.Evaluate(at, contexts.discarded(at, new Calls(site, at).byName(hook, List.of(List.of(Reading.of(Terms.receiver(exception)))), null))));
+  }
+
+  void guarded(Stmt.Try statement) {
+    Statement.Block body = part(site, statement.body(), "a 'try' block", false);
+    var handlers = new ArrayList<Statement.Handler>();
+    for (Stmt.Handler handler : statement.handlers()) {
+      site.attempt(() -> handlers.add(handler(handler)));
+    }
+    Statement.Block cleanup = statement.cleanup() == null ? null : part(site, statement.cleanup(), "a 'finally' block", true);
+    frame.emit(new Statement.Try(statement.at(), body, handlers, cleanup));
+  }
+
+  private Statement.Block part(Site outer, Stmt.Block block, String description, boolean sealed) {
+    return frame.block(() -> {
+      if (sealed) {
+        frame.jumps().seal(block.at(), description);
+      } else {
+        frame.jumps().guard(block.at(), description);
+      }
+      new Statements(outer.nested()).checkAll(block.statements());
+    });
+  }
+
+  private Statement.Handler handler(Stmt.Handler handler) {
+    TypeSyntax.Parameter parameter = handler.parameter();
+    Site inner = site.nested();
+    Variable caught = frame.local(parameter.at(), Objects.requireNonNullElse(parameter.name(), "caught"), new TypeChecker(site).parameter(parameter));
+    Term condition = new ExceptionTypes(site).test(parameter.at(), new Term.Load(caught), caught.type());
+    if (parameter.name() != null) {
+      inner.scope().declare(Entry.written(caught));
+    }
+    Expr test = handler.condition();
+    if (test != null) {
+      condition = new Term.Logical(true, condition, frame.evaluating(Frame.Evaluation.REPEATED, () -> new Contexts(inner).condition(test)));
+    }
+    frame.jumps().handlers().push(handler.resumption());
+    Statement.Block body = part(inner, handler.body(), handler.resumption() ? "a 'catchResume' block" : "a 'catch' block", handler.resumption());
+    frame.jumps().handlers().pop();
+    return new Statement.Handler(handler.resumption(), caught, condition, body);
+  }
+}

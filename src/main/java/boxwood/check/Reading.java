@@ -1,0 +1,141 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.typed.Term;
+import boxwood.types.Bindings;
+import boxwood.types.Cost;
+import boxwood.types.Forall;
+import boxwood.types.Substitution;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * One interpretation of an expression. Its term is built only if it wins, and then once.
+ *
+ * @param type with references and before decay; it may hold open variables
+ * @param own the cost of the outermost call or conversion alone, which breaks ties
+ * @param bindings empty, but for a reading that is yet to be pruned
+ * @param demands clauses whose assertions are yet to be satisfied
+ */
+record Reading(Type type, boolean lvalue, Cost cost, Cost own, Bindings bindings, List<Demand> demands, Origin origin, Builder builder) {
+
+  /** Builds a term, given what the enclosing expressions made of its open variables. */
+  interface Builder {
+    Term build(Substitution outcome);
+  }
+
+  /**
+   * @param entry the declaration that the outermost name or call stands for
+   * @param deleted whether the expression uses any deleted declaration
+   * @param operands the arguments of a call, or without an entry, the components of a tuple
+   */
+  record Origin(@Nullable Entry entry, boolean deleted, List<Reading> operands) {
+    static final Origin NONE = new Origin(null, false, List.of());
+  }
+
+  /** A clause and the arguments that it is used with. */
+  record Demand(Forall clause, List<Type> arguments) {}
+
+  static Reading of(Term term) {
+    return of(term.type(), Terms.isLvalue(term), _ -> term);
+  }
+
+  static Reading of(Type type, boolean lvalue, Builder builder) {
+    return new Reading(type, lvalue, Cost.ZERO, Cost.ZERO, Bindings.EMPTY, List.of(), Origin.NONE, builder);
+  }
+
+  /** A reading made of others, whose costs and demands it takes on. */
+  static Reading combining(List<Reading> operands, Type type, boolean lvalue, Cost own, Bindings bindings, Builder builder) {
+    Cost cost = own;
+    List<Demand> demands = List.of();
+    boolean deleted = false;
+    for (Reading operand : operands) {
+      cost = cost.plus(operand.cost);
+      deleted |= operand.origin.deleted;
+      demands = join(demands, operand.demands);
+    }
+    Entry entry = operands.size() == 1 ? operands.getFirst().origin.entry : null;
+    return new Reading(type, lvalue, cost, own, bindings, demands, new Origin(entry, deleted, List.of()), builder);
+  }
+
+  private static List<Demand> join(List<Demand> first, List<Demand> second) {
+    if (first.isEmpty() || second.isEmpty()) {
+      return first.isEmpty() ? second : first;
+    }
+    var all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+
+  Term build(Substitution outcome) {
+    return builder.build(outcome);
+  }
+
+  /** The reading of something done to this one. */
+  Reading derive(Type newType, boolean isLvalue, Cost extra, UnaryOperator<Term> step) {
+    return new Reading(newType, isLvalue, cost.plus(extra), own, bindings, demands, new Origin(origin.entry, origin.deleted, List.of()),
+        outcome -> step.apply(build(outcome)));
+  }
+
+  Reading withBuilder(Builder other) {
+    return new Reading(type, lvalue, cost, own, bindings, demands, origin, other);
+  }
+
+  Reading withOrigin(@Nullable Entry entry, List<Reading> operands) {
+    boolean deleted = origin.deleted || (entry != null && entry.isDeleted());
+    return new Reading(type, lvalue, cost, own, bindings, demands, new Origin(entry, deleted, operands), builder);
+  }
+
+  Reading demanding(Forall clause, List<Type> arguments) {
+    if (clause.assertions().isEmpty()) {
+      return this;
+    }
+    return new Reading(type, lvalue, cost, own, bindings, join(demands, List.of(new Demand(clause, arguments))), origin, builder);
+  }
+
+  /** The reading with these bindings applied for good, and only {@code remaining} still to satisfy. */
+  Reading settled(Bindings solved, List<Demand> remaining) {
+    if (solved == Bindings.EMPTY) {
+      return remaining == demands ? this : new Reading(type, lvalue, cost, own, solved, remaining, origin, builder);
+    }
+    var open = new ArrayList<Demand>();
+    for (Demand demand : remaining) {
+      open.add(new Demand(demand.clause, solved.apply(demand.arguments)));
+    }
+    return new Reading(solved.apply(type), lvalue, cost, own, Bindings.EMPTY, open, origin, outer -> build(variable -> {
+      Type found = solved.lookup(variable);
+      if (found != null) {
+        return outer.apply(found);
+      }
+      return variable.isOpen() ? outer.lookup(variable) : null;
+    }));
+  }
+
+  boolean isTuple() {
+    return Types.referent(type).bare() instanceof Type.Tuple;
+  }
+
+  /** An argument, or one leaf of a tuple argument. */
+  record Piece(Type type, boolean lvalue) {}
+
+  List<Piece> pieces() {
+    if (!isTuple()) {
+      return List.of(new Piece(type, lvalue));
+    }
+    var pieces = new ArrayList<Piece>();
+    if (origin.entry == null && !origin.operands.isEmpty()) {
+      for (Reading component : origin.operands) {
+        pieces.addAll(component.pieces());
+      }
+      return pieces;
+    }
+    Type tuple = Types.referent(type);
+    for (Type leaf : Types.flatten(List.of(tuple))) {
+      pieces.add(new Piece(Terms.memberType(leaf, tuple), lvalue || Types.isReference(type)));
+    }
+    return pieces;
+  }
+}

@@ -1,0 +1,258 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.types.Forall;
+import boxwood.types.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The declarations of one block. Each has a sequence number, so that a frozen scope, in which a
+ * body is checked long after it was read, sees only what was declared before it.
+ */
+final class Scope {
+  enum Kind {
+    FILE,
+    BLOCK,
+    /** A {@code forall} clause or a parameter list: tags declared in it belong further out. */
+    CLAUSE,
+    AGGREGATE
+  }
+
+  /** What all the scopes of a unit share. */
+  private static final class Shared {
+    int sequence;
+    final Set<String> assertedNames = new HashSet<>();
+  }
+
+  /** A typedef or type variable, a tag or a trait. */
+  private record Numbered<T>(T value, int sequence) {}
+
+  @Nullable private final Scope parent;
+  private final Kind kind;
+  private final Shared shared;
+  private final int parentLimit;
+  private final Map<Object, List<Entry>> values = new HashMap<>();
+  private final Map<Signature, Entry> signatures = new HashMap<>();
+  private final Map<String, Numbered<Type>> types = new HashMap<>();
+  private final Map<String, Numbered<Tag>> tags = new HashMap<>();
+  private final Map<String, Numbered<Forall>> traits = new HashMap<>();
+  private Set<String> nestedFunctions = Set.of();
+  @Nullable private AssertionSolver.Memory memory;
+  @Nullable private Aggregate owner;
+  private boolean affectsAssertions;
+  private int assertedNamesSeen;
+
+  private Scope(@Nullable Scope parent, Kind kind, Shared shared, int parentLimit) {
+    this.parent = parent;
+    this.kind = kind;
+    this.shared = shared;
+    this.parentLimit = parentLimit;
+    this.affectsAssertions = parent == null || parentLimit != Integer.MAX_VALUE;
+    this.assertedNamesSeen = shared.assertedNames.size();
+  }
+
+  static Scope file() {
+    return new Scope(null, Kind.FILE, new Shared(), Integer.MAX_VALUE);
+  }
+
+  Scope child(Kind childKind) {
+    return new Scope(this, childKind, shared, Integer.MAX_VALUE);
+  }
+
+  Scope frozen() {
+    return new Scope(this, Kind.BLOCK, shared, shared.sequence);
+  }
+
+  /** The scope of the types declared in an aggregate's body. */
+  Scope bodyOf(Aggregate aggregate) {
+    Scope body = child(Kind.AGGREGATE);
+    body.owner = aggregate;
+    return body;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  /** The aggregate whose body this is. */
+  @Nullable
+  Aggregate owner() {
+    return owner;
+  }
+
+  /** The nearest file or block scope, or with {@code orAggregate} also an aggregate's. */
+  Scope home(boolean orAggregate) {
+    boolean passes = kind == Kind.CLAUSE || (kind == Kind.AGGREGATE && !orAggregate);
+    return passes && parent != null ? parent.home(orAggregate) : this;
+  }
+
+  /** The names of the functions that this block defines, whose prototypes are therefore nested. */
+  Set<String> nestedFunctions() {
+    return nestedFunctions;
+  }
+
+  void setNestedFunctions(Set<String> names) {
+    nestedFunctions = names;
+  }
+
+  /** The entry of this very scope that has the same signature. */
+  @Nullable
+  Entry redeclared(Entry entry) {
+    List<Entry> bucket = values.get(Heads.keyOf(entry));
+    if (bucket == null) {
+      return null;
+    }
+    signatures.putIfAbsent(bucket.getFirst().signature(), bucket.getFirst());
+    return signatures.get(entry.signature());
+  }
+
+  /** Adds an entry, which hides any of this scope with the same signature. */
+  void declare(Entry entry) {
+    entry.setSequence(++shared.sequence);
+    Entry earlier = redeclared(entry);
+    if (earlier != null) {
+      earlier.hideFrom(entry.sequence());
+    }
+    Object key = Heads.keyOf(entry);
+    List<Entry> bucket = values.get(key);
+    if (bucket == null) {
+      bucket = new ArrayList<>(2);
+      values.put(key, bucket);
+    } else {
+      signatures.put(entry.signature(), entry);
+    }
+    bucket.add(entry);
+    if (!key.equals(entry.name()) || shared.assertedNames.contains(entry.name())) {
+      forgetAssertions();
+    }
+  }
+
+  /** The entries of this very scope under a name or head. */
+  List<Entry> declaredHere(Object key) {
+    return values.getOrDefault(key, List.of());
+  }
+
+  List<Entry> allDeclaredHere() {
+    return values.values().stream().flatMap(List::stream).sorted(Comparator.comparingInt(Entry::sequence)).toList();
+  }
+
+  /** Every visible entry under a name or head. An inner one hides only an equal signature. */
+  List<Entry> lookup(Object key) {
+    var found = new ArrayList<Entry>();
+    int limit = Integer.MAX_VALUE;
+    for (Scope scope = this; scope != null; scope = scope.parent) {
+      List<Entry> bucket = scope.values.get(key);
+      if (bucket != null) {
+        addVisible(bucket, limit, found);
+      }
+      limit = Math.min(limit, scope.parentLimit);
+    }
+    return found;
+  }
+
+  private static void addVisible(List<Entry> bucket, int limit, List<Entry> found) {
+    Set<Signature> inner = found.isEmpty() ? Set.of() : new HashSet<>();
+    for (int index = found.size() - 1; index >= 0; index--) {
+      inner.add(found.get(index).signature());
+    }
+    for (Entry entry : bucket) {
+      if (entry.isVisibleAt(limit) && (inner.isEmpty() || !inner.contains(entry.signature()))) {
+        found.add(entry);
+      }
+    }
+  }
+
+  /** Every name of a value or type that is declared here or further out, for suggestions. */
+  List<String> allNames() {
+    var names = parent == null ? new ArrayList<String>() : parent.allNames();
+    for (Object key : values.keySet()) {
+      if (key instanceof String name) {
+        names.add(name);
+      }
+    }
+    return names;
+  }
+
+  void declareType(String name, Type type) {
+    types.put(name, new Numbered<>(type, ++shared.sequence));
+  }
+
+  void declareTag(String name, Tag tag) {
+    tags.put(name, new Numbered<>(tag, ++shared.sequence));
+  }
+
+  void declareTrait(String name, Forall trait) {
+    traits.put(name, new Numbered<>(trait, ++shared.sequence));
+  }
+
+  @Nullable
+  Type typeHere(String name) {
+    return visible(types.get(name), Integer.MAX_VALUE);
+  }
+
+  @Nullable
+  Tag tagHere(String name) {
+    return visible(tags.get(name), Integer.MAX_VALUE);
+  }
+
+  /** The nearest scope in which the name is a type or, unless {@code tagOnly}, a tag. */
+  @Nullable
+  Scope declaring(String name, boolean tagOnly) {
+    int limit = Integer.MAX_VALUE;
+    for (Scope scope = this; scope != null; scope = scope.parent) {
+      if ((!tagOnly && visible(scope.types.get(name), limit) != null) || visible(scope.tags.get(name), limit) != null) {
+        return scope;
+      }
+      limit = Math.min(limit, scope.parentLimit);
+    }
+    return null;
+  }
+
+  @Nullable
+  Tag tag(String name) {
+    Scope scope = declaring(name, true);
+    return scope == null ? null : scope.tagHere(name);
+  }
+
+  @Nullable
+  Forall trait(String name) {
+    Forall found = visible(traits.get(name), Integer.MAX_VALUE);
+    return found != null || parent == null ? found : parent.trait(name);
+  }
+
+  @Nullable
+  private static <T> T visible(@Nullable Numbered<T> numbered, int limit) {
+    return numbered == null || numbered.sequence > limit ? null : numbered.value;
+  }
+
+  /** Notes a name that some assertion asks for; only such names can change a remembered result. */
+  void noteAsserted(String name) {
+    shared.assertedNames.add(name);
+  }
+
+  void forgetAssertions() {
+    affectsAssertions = true;
+    memory = null;
+  }
+
+  /** Assertion results that hold here: those of the nearest scope that can change them. */
+  AssertionSolver.Memory memory() {
+    if (!affectsAssertions && assertedNamesSeen != shared.assertedNames.size()) {
+      assertedNamesSeen = shared.assertedNames.size();
+      affectsAssertions = !Collections.disjoint(shared.assertedNames, values.keySet());
+    }
+    if (!affectsAssertions && parent != null) {
+      return parent.memory();
+    }
+    if (memory == null) {
+      memory = new AssertionSolver.Memory();
+    }
+    return memory;
+  }
+}

@@ -1,0 +1,261 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.Decl;
+import boxwood.syntax.tree.Expr;
+import boxwood.syntax.tree.Stmt;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.types.Basic;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Checks statements, emitting into the frame's block in hand. */
+final class Statements {
+  private final Site site;
+  private final Frame frame;
+  private final Jumps jumps;
+  private final Contexts contexts;
+  private final List<Runnable> labelScopes = new ArrayList<>();
+
+  Statements(Site site) {
+    this.site = site;
+    this.frame = site.frame();
+    this.jumps = frame.jumps();
+    this.contexts = new Contexts(site);
+  }
+
+  /** Checks statements in the site's own scope. */
+  void checkAll(List<Stmt> statements) {
+    noteNestedFunctions(statements);
+    for (Stmt statement : statements) {
+      check(statement);
+    }
+    labelScopes.reversed().forEach(Runnable::run);
+    labelScopes.clear();
+  }
+
+  private void noteNestedFunctions(List<Stmt> statements) {
+    var names = new HashSet<>(site.scope().nestedFunctions());
+    for (Stmt statement : statements) {
+      if (statement instanceof Stmt.Declare(Span _, Decl.FunctionDefinition definition) && definition.header().declarators().getFirst().name() instanceof String name) {
+        names.add(name);
+      }
+    }
+    site.scope().setNestedFunctions(names);
+  }
+
+  /** Checks a statement in a scope of its own. */
+  Statement.Block scoped(Stmt statement) {
+    List<Stmt> statements = statement instanceof Stmt.Block block ? block.statements() : List.of(statement);
+    return frame.block(() -> new Statements(site.nested()).checkAll(statements));
+  }
+
+  /** Reports a failure and carries on. */
+  void check(Stmt statement) {
+    site.attempt(() -> dispatch(statement, List.of()));
+  }
+
+  /** {@code names} are the labels directly before the statement. */
+  private void dispatch(Stmt stmt, List<String> names) {
+    switch (stmt) {
+      case Stmt.Declare declare -> new Declarations(site).declareAll(List.of(declare.declaration()));
+      case Stmt.Evaluate evaluate -> evaluate(evaluate.at(), contexts.discarded(evaluate.expr()));
+      case Stmt.Block block -> breakable(stmt, names, () -> frame.emit(scoped(block)));
+      case Stmt.If choice -> breakable(stmt, names, () -> within(inner -> inner.conditional(choice)));
+      case Stmt.Loop loop -> within(inner -> inner.loop(loop, names));
+      case Stmt.Switch choice -> within(inner -> new Switches(inner.site, choice).check(names));
+      case Stmt.Case label -> {
+        Switches.innermost(site, label.at(), "a case label").label(site, label);
+        dispatch(label.body(), List.of());
+      }
+      case Stmt.Labelled labelled -> labelled(labelled, names);
+      case Stmt.LocalLabels local -> local.labels().forEach(name -> labelScopes.add(jumps.localize(name)));
+      case Stmt.Jump jump -> frame.emit(jumps.jump(jump.at(), targetOf(jump)));
+      case Stmt.ComputedGoto jump -> frame.emit(new Statement.ComputedGoto(jump.at(), contexts.converted(jump.address(), Types.VOID_POINTER)));
+      case Stmt.Return exit -> leave(exit);
+      case Stmt.With with -> breakable(stmt, names, () -> within(inner -> new Statements(new WithClauses(inner.site).open(with.items(), false)).check(with.body())));
+      case Stmt.Asm asm -> assembly(asm);
+      case Stmt.Try attempt -> breakable(stmt, names, () -> new Raises(site).guarded(attempt));
+      case Stmt.Throw raise -> new Raises(site).raise(raise);
+      case Stmt.Suspend _ -> throw Rejection.unsupported(stmt.at(), "'suspend'");
+      case Stmt.Mutex _ -> throw Rejection.unsupported(stmt.at(), "the 'mutex' statement");
+      case Stmt.WaitFor _ -> throw Rejection.unsupported(stmt.at(), "'waitfor'");
+      case Stmt.WaitUntil _ -> throw Rejection.unsupported(stmt.at(), "'waituntil'");
+      case Stmt.Corun _ -> throw Rejection.unsupported(stmt.at(), "'corun'");
+      case Stmt.Cofor _ -> throw Rejection.unsupported(stmt.at(), "'cofor'");
+      case Stmt.Unsupported unsupported -> throw Rejection.unsupported(stmt.at(), unsupported.construct());
+    }
+  }
+
+  private void evaluate(Span at, Term term) {
+    if (term != Terms.NOTHING) {
+      frame.emit(new Statement.Evaluate(at, term));
+    }
+  }
+
+  /** Runs a step in a block and scope of its own. */
+  private void within(Consumer<Statements> step) {
+    frame.emit(frame.block(() -> step.accept(new Statements(site.nested()))));
+  }
+
+  private void labelled(Stmt.Labelled labelled, List<String> outer) {
+    site.attempt(() -> frame.emit(jumps.place(labelled.at(), jumps.named(labelled.label()))));
+    var names = new ArrayList<>(outer);
+    names.add(labelled.label());
+    dispatch(labelled.body(), names);
+  }
+
+  private void breakable(Stmt statement, List<String> names, Runnable step) {
+    if (names.isEmpty()) {
+      step.run();
+    } else {
+      var exit = new Jumps.Target("break");
+      enclosing(new Jumps.Enclosure(names, false, exit, null), step);
+      placeIfUsed(site, statement.at(), exit);
+    }
+  }
+
+  private void enclosing(Jumps.Enclosure enclosure, Runnable step) {
+    jumps.enclosures().push(enclosure);
+    site.attempt(step);
+    jumps.enclosures().pop();
+  }
+
+  static void placeIfUsed(Site site, Span at, Jumps.Target target) {
+    if (target.isUsed()) {
+      site.frame().emit(site.frame().jumps().place(at, target));
+    }
+  }
+
+  /** A condition that is refused still lets the statements under it be checked. */
+  private Term recovering(Supplier<Term> step) {
+    try {
+      return step.get();
+    } catch (Rejection rejection) {
+      site.unit().report(rejection.diagnostic());
+      return Terms.ZERO;
+    }
+  }
+
+  private void conditional(Stmt.If choice) {
+    checkAll(choice.control().setup());
+    Term condition = recovering(() -> contexts.condition(Objects.requireNonNull(choice.control().condition())));
+    Statement.Block then = scoped(choice.then());
+    frame.emit(new Statement.If(choice.at(), condition, then, choice.otherwise() == null ? null : scoped(choice.otherwise())));
+  }
+
+  private void loop(Stmt.Loop loop, List<String> names) {
+    checkAll(loop.control().setup());
+    Expr test = loop.control().condition();
+    Expr advance = loop.step();
+    Term condition = test == null ? null : recovering(() -> frame.evaluating(Frame.Evaluation.REPEATED, () -> contexts.condition(test)));
+    Term step = advance == null ? null : recovering(() -> frame.evaluating(Frame.Evaluation.REPEATED, () -> contexts.discarded(advance)));
+    var exit = new Jumps.Target("break");
+    var next = new Jumps.Target("continue");
+    Statement.Block body = frame.block(() -> {
+      enclosing(new Jumps.Enclosure(names, true, exit, next), () -> frame.emit(scoped(loop.body())));
+      placeIfUsed(site, loop.at(), next);
+    });
+    frame.emit(new Statement.Loop(loop.at(), condition, step, next.isUsed() ? body : unwrapped(body), loop.testFirst()));
+    if (loop.otherwise() != null) {
+      if (test == null) {
+        site.unit().warn(loop.otherwise().at(), "superfluous-else", "this loop has no condition, so its 'else' never runs");
+      }
+      frame.emit(scoped(loop.otherwise()));
+    }
+    placeIfUsed(site, loop.at(), exit);
+  }
+
+  private static Statement.Block unwrapped(Statement.Block block) {
+    return block.statements().size() == 1 && block.statements().getFirst() instanceof Statement.Block only ? only : block;
+  }
+
+  private Jumps.Target targetOf(Stmt.Jump jump) {
+    return switch (jump.kind()) {
+      case GOTO -> jumps.named(Objects.requireNonNull(jump.label()));
+      case BREAK, CONTINUE -> enclosingTarget(jump, jump.kind() == Stmt.JumpKind.BREAK);
+      case FALLTHROUGH, FALLTHROUGH_DEFAULT -> Switches.innermost(site, jump.at(), "'fallthrough'").fallThrough(jump);
+    };
+  }
+
+  private Jumps.Target enclosingTarget(Stmt.Jump jump, boolean isBreak) {
+    for (Jumps.Enclosure enclosure : jumps.enclosures()) {
+      Jumps.Target target = isBreak ? enclosure.exit() : enclosure.next();
+      if (target != null && (jump.label() == null ? enclosure.takesPlainBreak() : enclosure.names().contains(jump.label()))) {
+        return target;
+      }
+    }
+    String word = isBreak ? "'break'" : "'continue'";
+    if (jump.label() != null) {
+      throw new Rejection(jump.at(), word + " is not inside a " + (isBreak ? "statement" : "loop") + " labelled '" + jump.label() + "'");
+    }
+    throw new Rejection(jump.at(), word + " is not inside a loop" + (isBreak ? ", 'switch' or 'choose'" : ""));
+  }
+
+  private void leave(Stmt.Return exit) {
+    jumps.requireMayReturn(exit.at());
+    Type type = frame.result().type();
+    Expr value = exit.value();
+    if (Types.isVoid(type)) {
+      evaluate(exit.at(), value == null ? Terms.NOTHING : contexts.discarded(value));
+      frame.emit(new Statement.Return(exit.at(), null));
+    } else if (value == null) {
+      throw new Rejection(exit.at(), "this function must return a value of type " + TypeNames.quoted(type));
+    } else {
+      new Lifetimes(site, value.at()).emitReturn(new Expressions(site).interpret(value, Types.isReference(type) ? type : null));
+    }
+  }
+
+  private void assembly(Stmt.Asm asm) {
+    var labels = new ArrayList<Statement.LabelOperand>();
+    for (String name : asm.labels()) {
+      labels.add(new Statement.LabelOperand(name, jumps.addressOf(asm.at(), name)));
+    }
+    frame.emit(new Statement.Asm(asm.at(), asm.qualifiers(), asm.template(), asm.extended(), operands(asm.outputs()), operands(asm.inputs()), asm.clobbers(), labels));
+  }
+
+  private List<Statement.AsmOperand> operands(List<Stmt.AsmOperand> written) {
+    var operands = new ArrayList<Statement.AsmOperand>();
+    for (Stmt.AsmOperand operand : written) {
+      Term object = Terms.referent(Contexts.build(operand.value().at(), contexts.settle(operand.value())));
+      boolean inMemory = operand.constraint().contains("m") && object.type().bare() instanceof Type.Array;
+      operands.add(new Statement.AsmOperand(operand.name(), operand.constraint(), inMemory ? object : new Coercions(site, operand.value().at()).value(object)));
+    }
+    return operands;
+  }
+
+  /** {@code ({ ...; e; })} */
+  Reading valued(Expr.StatementExpr expr) {
+    if (frame.routine() == null) {
+      throw new Rejection(expr.at(), "a statement expression must be inside a function");
+    }
+    List<Stmt> all = expr.block().statements();
+    Stmt.Evaluate last = !all.isEmpty() && all.getLast() instanceof Stmt.Evaluate evaluate ? evaluate : null;
+    var value = new ArrayList<Term>();
+    Statement.Block block = frame.block(() -> {
+      jumps.guard(expr.at(), "a statement expression");
+      var inner = new Statements(site.nested());
+      inner.noteNestedFunctions(all);
+      (last == null ? all : all.subList(0, all.size() - 1)).forEach(inner::check);
+      Term result = last == null ? Terms.NOTHING : inner.contexts.value(last.expr());
+      if (Types.isVoid(result.type())) {
+        evaluate(expr.at(), result);
+      } else {
+        value.add(new Lifetimes(inner.site, expr.at()).copy(result, null));
+      }
+      inner.checkAll(List.of());
+    });
+    Type type = value.isEmpty() ? Basic.VOID : Types.unqualified(value.getFirst().type());
+    Term term = new Term.Statements(type, block.statements(), value.isEmpty() ? null : value.getFirst());
+    return Reading.of(type, false, _ -> new Lifetimes(site, expr.at()).own(term));
+  }
+}

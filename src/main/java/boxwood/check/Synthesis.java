@@ -1,0 +1,60 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Span;
+import boxwood.typed.Assumption;
+import boxwood.typed.Linkage;
+import boxwood.typed.Routine;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.typed.Use;
+import boxwood.typed.Variable;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** A function that the compiler writes, nested in the function where it is first needed, if any. */
+final class Synthesis {
+  private final Site site;
+  private final Routine routine;
+
+  Synthesis(Site site, Span at, String name, Type.Function type) {
+    this.site = site;
+    this.routine = new Routine(at, name, type, Linkage.INTERNAL, Routine.Role.GENERATED, site.frame().routine());
+    routine.setInlining(Routine.Inlining.HINT);
+  }
+
+  Routine routine() {
+    return routine;
+  }
+
+  /**
+   * Gives it the body that the step emits, which gets the body's site and the parameters.
+   *
+   * @return the functions that the body calls
+   */
+  List<Use> define(BiConsumer<Site, List<Term>> step) {
+    Type.Function type = routine.type();
+    Site body = site.inside(routine, type);
+    List<Assumption> assumptions = Clauses.assume(body.scope(), type.forall());
+    var parameters = new ArrayList<Variable>();
+    var loads = new ArrayList<Term>();
+    for (Type parameter : type.parameters()) {
+      parameters.add(body.frame().local(routine.at(), parameters.isEmpty() ? "this" : "that", parameter));
+      loads.add(new Term.Load(parameters.getLast()));
+    }
+    Statement.Block block = body.frame().block(() -> step.accept(body, loads));
+    routine.define(new Routine.Definition(type, parameters, assumptions, body.frame().result(), block));
+    return body.frame().uses();
+  }
+
+  /** Ends a body with the bits of a value, or with a void term. */
+  static void finishWith(Site body, Span at, Term value) {
+    if (Types.isVoid(body.frame().result().type())) {
+      body.frame().emit(new Statement.Evaluate(at, Terms.discard(value)));
+    } else {
+      body.frame().emit(new Statement.Return(at, value));
+    }
+  }
+}

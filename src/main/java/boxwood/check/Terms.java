@@ -1,0 +1,185 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.syntax.tree.Operator;
+import boxwood.typed.Constants;
+import boxwood.typed.Term;
+import boxwood.typed.Variable;
+import boxwood.types.Basic;
+import boxwood.types.Bindings;
+import boxwood.types.Field;
+import boxwood.types.Qualifiers;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import boxwood.types.Unifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Builds terms, cancelling each address-of against a dereference. */
+final class Terms {
+  static final Term NOTHING = new Term.Cast(Basic.VOID, Term.IntegerConstant.of(Basic.INT, 0));
+  static final Term ZERO = Term.IntegerConstant.of(Basic.ZERO, 0);
+
+  private Terms() {}
+
+  static boolean isLvalue(Term term) {
+    return switch (term) {
+      case Term.Load _, Term.Dereference _, Term.Subscript _, Term.StringConstant _, Term.Temporary _ -> true;
+      case Term.Member member -> isLvalue(member.object());
+      case Term.Component component -> isLvalue(component.tuple());
+      case Term.ComplexPart part -> isLvalue(part.operand());
+      case Term.Sequence sequence -> isLvalue(sequence.value());
+      default -> false;
+    };
+  }
+
+  static boolean isBitField(Term term) {
+    return term instanceof Term.Member member && member.field().bitWidth() >= 0;
+  }
+
+  /** Whether evaluating it, any number of times, changes nothing. */
+  static boolean isPure(Term term) {
+    return switch (term) {
+      case Term.Load _, Term.IntegerConstant _, Term.FloatingConstant _, Term.StringConstant _, Term.Dimension _, Term.Measure _ -> true;
+      case Term.Dereference object -> isPure(object.pointer());
+      case Term.AddressOf pointer -> isPure(pointer.object());
+      case Term.Member member -> isPure(member.object());
+      case Term.Component component -> isPure(component.tuple());
+      case Term.Subscript element -> isPure(element.base()) && isPure(element.index());
+      case Term.Cast cast -> isPure(cast.operand());
+      default -> false;
+    };
+  }
+
+  static Term dereference(Term pointer) {
+    Type target = Objects.requireNonNull(Types.targetOf(pointer.type()));
+    if (pointer instanceof Term.Sequence sequence) {
+      return new Term.Sequence(sequence.effects(), dereference(sequence.value()));
+    }
+    if (pointer instanceof Term.AddressOf(Type _, Term object) && standsFor(object.type(), target)) {
+      return object;
+    }
+    if (pointer instanceof Term.Cast(Type _, Term operand) && target.equals(Types.targetOf(operand.type()))) {
+      return dereference(operand);
+    }
+    return new Term.Dereference(target, pointer);
+  }
+
+  private static boolean standsFor(Type actual, Type wanted) {
+    return actual.bare().equals(wanted.bare()) && (wanted.qualifiers() & ~actual.qualifiers() & (Qualifiers.VOLATILE | Qualifiers.ATOMIC)) == 0;
+  }
+
+  /** Follows every level of reference. */
+  static Term referent(Term term) {
+    Term result = term;
+    while (Types.isReference(result.type())) {
+      result = dereference(result);
+    }
+    return result;
+  }
+
+  static Term addressOf(Term lvalue) {
+    return addressOf(new Type.Pointer(lvalue.type()), lvalue);
+  }
+
+  /** A reference, without qualifiers, as the first argument of a constructor or destructor. */
+  static Term receiver(Term lvalue) {
+    return addressOf(new Type.Reference(Types.deeplyUnqualified(lvalue.type())), lvalue);
+  }
+
+  /** The address as the given pointer or reference type. */
+  static Term addressOf(Type type, Term lvalue) {
+    if (lvalue instanceof Term.Sequence sequence) {
+      return new Term.Sequence(sequence.effects(), addressOf(type, sequence.value()));
+    }
+    if (lvalue instanceof Term.Dereference object) {
+      return cast(type, object.pointer());
+    }
+    Type target = Objects.requireNonNull(Types.targetOf(type));
+    if (target.bare().equals(lvalue.type().bare())) {
+      return new Term.AddressOf(type.bare(), lvalue);
+    }
+    return new Term.Cast(type.bare(), new Term.AddressOf(new Type.Pointer(lvalue.type()), lvalue));
+  }
+
+  /** A scalar conversion, left out if it changes nothing and folded if it is of a constant. */
+  static Term cast(Type type, Term term) {
+    Type bare = type.bare();
+    if (bare.equals(term.type().bare())) {
+      return term;
+    }
+    Basic integer = Constants.representation(bare);
+    if (term instanceof Term.IntegerConstant constant && integer != null) {
+      return new Term.IntegerConstant(bare, Constants.wrap(constant.value(), integer));
+    }
+    if (term instanceof Term.AddressOf pointer && Types.targetOf(bare) != null) {
+      return addressOf(bare, pointer.object());
+    }
+    if (term instanceof Term.FunctionAddress function && Entry.functionIn(bare) instanceof Type.Function wanted
+        && Unifier.functions(wanted, function.use().type(), Bindings.EMPTY, false) != null) {
+      return new Term.FunctionAddress(bare, function.use());
+    }
+    if (term instanceof Term.Cast inner && Types.targetOf(bare) != null && Types.targetOf(inner.operand().type()) != null) {
+      return cast(bare, inner.operand());
+    }
+    return new Term.Cast(bare, term);
+  }
+
+  static Term member(Term object, Field field) {
+    Type type = ((Type.Instance) object.type().bare()).typeOf(field);
+    return new Term.Member(memberType(type, object.type()), object, field);
+  }
+
+  /** A member gains the qualifiers of its object. */
+  static Type memberType(Type declared, Type object) {
+    return Types.qualify(declared, object.qualifiers() & (Qualifiers.CONST | Qualifiers.VOLATILE));
+  }
+
+  static Term component(Term tuple, int index) {
+    Type type = ((Type.Tuple) tuple.type().bare()).components().get(index);
+    return new Term.Component(memberType(type, tuple.type()), tuple, index);
+  }
+
+  /** The innermost element of an array that stands at a position counted across all dimensions. */
+  static Term element(Term array, Term index) {
+    Type element = Types.innermostElement(array.type());
+    return new Term.Subscript(element, new Term.Cast(new Type.Pointer(element), array), index);
+  }
+
+  static Term store(Term target, Term value) {
+    return new Term.Binary(Types.unqualified(target.type()), Operator.ASSIGN, target, value);
+  }
+
+  static Term sequence(List<Term> effects, Term value) {
+    var kept = new ArrayList<Term>();
+    for (Term effect : effects) {
+      if (effect != NOTHING) {
+        kept.add(effect);
+      }
+    }
+    return kept.isEmpty() ? value : new Term.Sequence(kept, value);
+  }
+
+  /** The term evaluated for its effects alone. */
+  static Term discard(Term term) {
+    if (term instanceof Term.Sequence(List<Term> effects, Term value)) {
+      Term last = discard(value);
+      return last == NOTHING && effects.size() == 1 ? discard(effects.getFirst()) : new Term.Sequence(effects, last);
+    }
+    if (term instanceof Term.AddressOf pointer && isPure(pointer)) {
+      return NOTHING;
+    }
+    return Types.isVoid(term.type()) ? term : new Term.Cast(Basic.VOID, term);
+  }
+
+  /** The value that a construction stores, if all that it does is to store one in the variable. */
+  @Nullable
+  static Term storedValue(Term construction, Variable variable) {
+    Term term = construction instanceof Term.Cast(Type _, Term operand) ? operand : construction;
+    if (term instanceof Term.Binary store && store.operator() == Operator.ASSIGN && store.left() instanceof Term.Load load && load.variable() == variable) {
+      return store.right();
+    }
+    return null;
+  }
+}

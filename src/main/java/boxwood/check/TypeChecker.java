@@ -1,0 +1,228 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.ForallSyntax;
+import boxwood.syntax.tree.Operand;
+import boxwood.syntax.tree.TypeSyntax;
+import boxwood.types.Basic;
+import boxwood.types.CommonTypes;
+import boxwood.types.Forall;
+import boxwood.types.Layout;
+import boxwood.types.Qualifiers;
+import boxwood.types.Type;
+import boxwood.types.TypeNames;
+import boxwood.types.TypeVariable;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Turns written types into types, declaring the tags that they introduce. */
+final class TypeChecker {
+  private final Site site;
+  private final boolean inPrototype;
+  @Nullable private final TypeSyntax base;
+  @Nullable private final Type baseType;
+
+  TypeChecker(Site site) {
+    this(site, false, null, null);
+  }
+
+  private TypeChecker(Site site, boolean inPrototype, @Nullable TypeSyntax base, @Nullable Type baseType) {
+    this.site = site;
+    this.inPrototype = inPrototype;
+    this.base = base;
+    this.baseType = baseType;
+  }
+
+  /** For the declarators of one declaration, whose specifiers must be checked only once. */
+  TypeChecker knowing(TypeSyntax specifiers, Type type) {
+    return new TypeChecker(site, inPrototype, specifiers, type);
+  }
+
+  TypeChecker at(Site other) {
+    return new TypeChecker(other, inPrototype, base, baseType);
+  }
+
+  TypeChecker forParameters() {
+    return new TypeChecker(site, true, null, null);
+  }
+
+  static Basic basic(Span at, TypeSyntax.Keyword keyword) {
+    return switch (keyword) {
+      case AUTO -> throw new Rejection(at, "'__auto_type' needs a plain variable with an initializer");
+      case FLOAT128X -> throw Rejection.unsupported(at, "_Float128x, which no C compiler provides");
+      default -> Basic.valueOf(keyword.name());
+    };
+  }
+
+  Type check(TypeSyntax syntax) {
+    if (syntax == base && baseType != null) {
+      return baseType;
+    }
+    return switch (syntax) {
+      case TypeSyntax.Basic basic -> keyword(basic);
+      case TypeSyntax.Named named -> named(named, site.scope(), null);
+      case TypeSyntax.Nested nested -> nested(nested);
+      case TypeSyntax.Aggregate aggregate -> new Aggregates(site).check(aggregate, List.of());
+      case TypeSyntax.Enumeration enumeration -> new Enumerations(site).check(enumeration);
+      case TypeSyntax.Qualified qualified -> Types.qualify(check(qualified.type()), qualifiers(qualified.at(), qualified.qualifiers()));
+      case TypeSyntax.Attributed attributed -> new Attributes(site).forTypeName(check(attributed.type()), attributed.attributes());
+      case TypeSyntax.Pointer pointer -> new Type.Pointer(check(pointer.target()));
+      case TypeSyntax.Reference reference -> new Type.Reference(check(reference.target()));
+      case TypeSyntax.Array array -> array(array);
+      case TypeSyntax.Function function -> function(function);
+      case TypeSyntax.Tuple tuple -> tuple(tuple);
+      case TypeSyntax.TypeOf typeOf -> typeOf.base() ? baseOf(typeOf(typeOf.operand())) : typeOf(typeOf.operand());
+      case TypeSyntax.Vtable table -> new ExceptionTypes(site).tableOf(table.at(), check(table.exception()));
+      case TypeSyntax.Unsupported unsupported -> throw Rejection.unsupported(unsupported.at(), unsupported.construct());
+    };
+  }
+
+  private static Type keyword(TypeSyntax.Basic syntax) {
+    Basic type = basic(syntax.at(), syntax.keyword());
+    if (syntax.complex() && !type.isFloating()) {
+      throw Rejection.unsupported(syntax.at(), "complex integers");
+    }
+    return syntax.complex() ? type.toComplex() : type;
+  }
+
+  private static int qualifiers(Span at, List<TypeSyntax.Qualifier> written) {
+    int bits = 0;
+    for (TypeSyntax.Qualifier qualifier : written) {
+      bits |= switch (qualifier) {
+        case CONST -> Qualifiers.CONST;
+        case VOLATILE -> Qualifiers.VOLATILE;
+        case RESTRICT -> Qualifiers.RESTRICT;
+        case ATOMIC -> Qualifiers.ATOMIC;
+        case MUTEX -> throw Rejection.unsupported(at, "mutex parameters");
+      };
+    }
+    return bits;
+  }
+
+  Type typeOf(Operand operand) {
+    return switch (operand) {
+      case Operand.OfType written -> check(written.type());
+      case Operand.OfExpr written -> new Contexts(site).typeOf(written.expr());
+    };
+  }
+
+  private static Type baseOf(Type type) {
+    Type bare = Types.referent(type).bare();
+    return CommonTypes.isPlainEnum(bare) || (bare instanceof Basic basic && basic.isUnit()) ? Basic.INT : bare;
+  }
+
+  private Type named(TypeSyntax.Named syntax, Scope from, @Nullable Type.Instance outer) {
+    Scope scope = from.declaring(syntax.name(), false);
+    if (scope == null || (outer != null && scope != from)) {
+      Diagnostic earlier = site.unit().failedNames().get(syntax.name());
+      String owner = outer == null ? "" : " in " + TypeNames.quoted(outer);
+      throw new Rejection(earlier != null ? earlier : Diagnostic.error(syntax.at(), "there is no type '" + syntax.name() + "'" + owner));
+    }
+    Type type = scope.typeHere(syntax.name());
+    Tag tag = scope.tagHere(syntax.name());
+    if (tag != null && (type == null || syntax.arguments() != null)) {
+      return new Aggregates(site).instantiate(syntax.at(), tag, syntax.arguments(), outer, this);
+    }
+    if (syntax.arguments() != null) {
+      throw new Rejection(syntax.at(), "'" + syntax.name() + "' is not a generic type");
+    }
+    return outer == null ? Objects.requireNonNull(type) : outer.substitution().apply(Objects.requireNonNull(type));
+  }
+
+  private Type nested(TypeSyntax.Nested syntax) {
+    if (syntax.outer() == null) {
+      return named(syntax.inner(), site.unit().fileSite().scope(), null);
+    }
+    Type outer = check(syntax.outer()).bare();
+    if (outer instanceof Type.Instance instance && site.unit().tagOf(instance.aggregate()).members() instanceof Scope members) {
+      return named(syntax.inner(), members, instance);
+    }
+    throw new Rejection(syntax.at(), "there is no type '" + syntax.inner().name() + "' in " + TypeNames.quoted(outer));
+  }
+
+  /** A type or dimension argument. */
+  Type argument(Operand operand) {
+    return operand instanceof Operand.OfExpr length ? new Lengths(site).check(length.expr(), inPrototype) : typeOf(operand);
+  }
+
+  private Type array(TypeSyntax.Array syntax) {
+    Type length = syntax.length() == null ? null : new Lengths(site).check(syntax.length(), inPrototype);
+    Type element = check(syntax.element());
+    boolean starred = inPrototype && element.bare() instanceof Type.Array;
+    if (!Types.isComplete(element) && !starred && !(inPrototype && element.bare() instanceof TypeVariable)) {
+      throw new Rejection(syntax.at(), "an array cannot have elements of the " + (element instanceof Type.Function ? "function" : "incomplete") + " type " + TypeNames.quoted(element));
+    }
+    Layout layout = length instanceof Type.Constant ? Layout.of(element) : null;
+    if (layout != null && length instanceof Type.Constant(long count) && Math.multiplyHigh(count, layout.size() * 8) != 0) {
+      throw new Rejection(syntax.at(), "this array is too large");
+    }
+    return new Type.Array(element, length);
+  }
+
+  private Type tuple(TypeSyntax.Tuple syntax) {
+    var components = new ArrayList<Type>();
+    for (TypeSyntax component : syntax.components()) {
+      Type type = check(component);
+      if (!Types.isVoid(type)) {
+        components.add(type instanceof Type.Function ? Types.decay(type) : type);
+      }
+    }
+    return new Type.Tuple(components);
+  }
+
+  private Type function(TypeSyntax.Function syntax) {
+    Type result = check(syntax.result());
+    if (Types.decay(result) != result) {
+      throw new Rejection(syntax.at(), "a function cannot return " + TypeNames.quoted(result) + ", an array or function");
+    }
+    Site inner = site.in(site.scope().child(Scope.Kind.CLAUSE));
+    var checker = new TypeChecker(inner, true, null, null);
+    var parameters = new ArrayList<Type>(syntax.parameters().size());
+    for (TypeSyntax.Parameter parameter : syntax.parameters()) {
+      Type type = checker.parameter(parameter);
+      if (Types.isVoid(type)) {
+        if (syntax.parameters().size() == 1 && parameter.name() == null) {
+          break;
+        }
+        throw new Rejection(parameter.at(), "a parameter cannot have the type 'void'");
+      }
+      if (!parameters.isEmpty() && Types.isPack(parameters.getLast())) {
+        throw new Rejection(parameter.at(), "no parameter can follow a pack");
+      }
+      parameters.add(Types.unqualified(type));
+      // A later parameter's length or typeof may name this one.
+      if (parameter.name() != null && parameters.size() < syntax.parameters().size()) {
+        inner.scope().declare(Entry.written(site.frame().local(parameter.at(), parameter.name(), type)));
+      }
+    }
+    return new Type.Function(Forall.NONE, Types.unqualified(result), parameters, syntax.variadic());
+  }
+
+  /** The type that the parameter has as a variable. */
+  Type parameter(TypeSyntax.Parameter parameter) {
+    Type type = parameter.forall() == null ? check(parameter.type()) : polymorphic(parameter.type(), List.of(parameter.forall()));
+    type = Types.decay(new Attributes(site).adjust(type, parameter.attributes()));
+    return parameter.type() instanceof TypeSyntax.Array array ? Types.qualify(type, qualifiers(array.at(), array.qualifiers())) : type;
+  }
+
+  /** The type of a function, or of a pointer to one, under {@code forall} clauses. */
+  Type polymorphic(TypeSyntax syntax, List<ForallSyntax> clauses) {
+    Site inner = site.in(site.scope().child(Scope.Kind.CLAUSE));
+    Forall clause = new Clauses(inner).check(clauses, false);
+    return withClause(syntax.at(), at(inner).check(syntax), clause);
+  }
+
+  static Type withClause(Span at, Type type, Forall clause) {
+    return switch (type.bare()) {
+      case Type.Function function -> new Type.Function(clause, function.result(), function.parameters(), function.variadic());
+      case Type.Pointer pointer -> Types.qualify(new Type.Pointer(withClause(at, pointer.target(), clause)), type.qualifiers());
+      case Type.Array array -> new Type.Array(withClause(at, array.element(), clause), array.length());
+      default -> throw new Rejection(at, "'forall' applies only to functions, pointers to functions, aggregates and traits");
+    };
+  }
+}

@@ -1,0 +1,150 @@
+package boxwood.check;
+
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Log;
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.SourceText;
+import boxwood.diagnostics.Span;
+import boxwood.typed.Program;
+import boxwood.typed.Routine;
+import boxwood.typed.Statement;
+import boxwood.types.Aggregate;
+import boxwood.types.Enumeration;
+import boxwood.types.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The state of one translation unit that belongs to no scope. */
+final class Unit {
+  private final Checker.Options options;
+  private final Log log;
+  private final Site fileSite;
+  private final List<Statement> globals = new ArrayList<>();
+  private final Set<Routine> roots = new LinkedHashSet<>();
+  private final Map<Routine, Runnable> uncheckedBodies = new IdentityHashMap<>();
+  private final Set<Routine> required = new HashSet<>();
+  private final Deque<Runnable> queue = new ArrayDeque<>();
+  private final Map<Type, Tag> tags = new HashMap<>();
+  private final Map<Aggregate, Tag> aggregates = new HashMap<>();
+  private final Map<String, Diagnostic> failedNames = new HashMap<>();
+  private final IntrinsicRoutines intrinsicRoutines = new IntrinsicRoutines();
+  private final BuiltinPrototypes builtins;
+  private final Packing packing = new Packing();
+  private final Set<Object> customCopiedHeads = new HashSet<>();
+  @Nullable private Routine main;
+
+  Unit(Checker.Options options, Log log) {
+    this.options = options;
+    this.log = log;
+    this.builtins = new BuiltinPrototypes(options.builtins());
+    this.fileSite = new Site(this, Scope.file(), Frame.file(globals));
+  }
+
+  Checker.Options options() {
+    return options;
+  }
+
+  Site fileSite() {
+    return fileSite;
+  }
+
+  IntrinsicRoutines intrinsicRoutines() {
+    return intrinsicRoutines;
+  }
+
+  BuiltinPrototypes builtins() {
+    return builtins;
+  }
+
+  Packing packing() {
+    return packing;
+  }
+
+  /** The {@link Heads} of the types that some scope has given a destructor or copy constructor. */
+  Set<Object> customCopiedHeads() {
+    return customCopiedHeads;
+  }
+
+  /** Names whose declarations were refused. A use repeats that error, which the log drops. */
+  Map<String, Diagnostic> failedNames() {
+    return failedNames;
+  }
+
+  void report(Diagnostic diagnostic) {
+    log.report(diagnostic);
+  }
+
+  /** Headers that the user cannot change raise no warnings. */
+  void warn(Span at, String name, String message) {
+    if (at.origin() == SourceText.Origin.USER && !at.isBuiltIn()) {
+      log.report(Diagnostic.warning(at, name, message));
+    }
+  }
+
+  void register(Aggregate aggregate, Tag tag) {
+    aggregates.put(aggregate, tag);
+  }
+
+  void register(Enumeration enumeration, Tag tag) {
+    tags.put(enumeration, tag);
+  }
+
+  Tag tagOf(Aggregate aggregate) {
+    return Objects.requireNonNull(aggregates.get(aggregate));
+  }
+
+  Tag tagOf(Enumeration enumeration) {
+    return Objects.requireNonNull(tags.get(enumeration));
+  }
+
+  
+
+  void addRoot(Routine routine) {
+    roots.add(routine);
+    require(routine);
+  }
+
+  void setMain(Routine routine, Span at) {
+    if (main != null) {
+      throw new Rejection(Diagnostic.error(at, "a program has only one 'main'").withNote(main.at(), "the other is here"));
+    }
+    main = routine;
+  }
+
+  /** Puts off checking a body until something needs it. */
+  void defer(Routine routine, Runnable check) {
+    if (required.contains(routine)) {
+      queue.add(check);
+    } else {
+      uncheckedBodies.put(routine, check);
+    }
+  }
+
+  void require(Routine routine) {
+    Runnable check = required.add(routine) ? uncheckedBodies.remove(routine) : null;
+    if (check != null) {
+      queue.add(check);
+    }
+  }
+
+  Program finish() {
+    while (!queue.isEmpty()) {
+      try {
+        queue.remove().run();
+      } catch (Rejection rejection) {
+        report(rejection.diagnostic());
+      }
+    }
+    return new Program(globals, List.copyOf(roots), main);
+  }
+}
