@@ -34,17 +34,24 @@ final class Aggregates {
     Tag tag = syntax.members() != null ? define(syntax, distributed) : mention(syntax);
     // The type of a generic definition serves only as the base of its declarators, if it has any.
     boolean isTemplate = syntax.members() != null && syntax.arguments() == null;
-    return isTemplate ? Objects.requireNonNull(tag.aggregate()).self() : instantiate(syntax.at(), tag, syntax.arguments(), null, new TypeChecker(site));
+    return isTemplate
+        ? Objects.requireNonNull(tag.aggregate()).self()
+        : instantiate(syntax.at(), tag, syntax.arguments(), null, new TypeChecker(site));
   }
 
   private Tag mention(TypeSyntax.Aggregate syntax) {
     Tag tag = site.scope().tag(Objects.requireNonNull(syntax.name()));
-    return tag == null ? new Aggregates(site.in(site.scope().home(false))).declare(syntax, List.of()) : requireKind(syntax, tag);
+    return tag == null
+        ? new Aggregates(site.in(site.scope().home(false))).declare(syntax, List.of())
+        : requireKind(syntax, tag);
   }
 
   private static Tag requireKind(TypeSyntax.Aggregate syntax, Tag tag) {
-    if (tag.aggregate() == null || tag.aggregate().isUnion() != (syntax.kind() == TypeSyntax.AggregateKind.UNION)) {
-      throw new Rejection(Diagnostic.error(syntax.at(), "'" + syntax.name() + "' is another kind of type").withNote(tag.at(), "it is declared here"));
+    if (tag.aggregate() == null
+        || tag.aggregate().isUnion() != (syntax.kind() == TypeSyntax.AggregateKind.UNION)) {
+      throw new Rejection(
+          Diagnostic.error(syntax.at(), "'" + syntax.name() + "' is another kind of type")
+              .withNote(tag.at(), "it is declared here"));
     }
     return tag;
   }
@@ -56,7 +63,12 @@ final class Aggregates {
       return requireKind(syntax, earlier);
     }
     var clauses = new Clauses(site.in(site.scope().child(Scope.Kind.CLAUSE)));
-    Tag tag = create(syntax.at(), syntax.name(), isUnion(syntax), clauses.check(clausesOf(syntax, distributed), false));
+    Tag tag =
+        create(
+            syntax.at(),
+            syntax.name(),
+            isUnion(syntax),
+            clauses.check(clausesOf(syntax, distributed), false));
     tag.setDefaults(clauses.defaults());
     return tag;
   }
@@ -65,11 +77,14 @@ final class Aggregates {
     return switch (syntax.kind()) {
       case UNION -> true;
       case STRUCT, EXCEPTION -> false;
-      case GENERATOR, COROUTINE, MONITOR, THREAD -> throw Rejection.unsupported(syntax.at(), "'" + syntax.kind().name().toLowerCase(Locale.ROOT) + "' types");
+      case GENERATOR, COROUTINE, MONITOR, THREAD ->
+          throw Rejection.unsupported(
+              syntax.at(), "'" + syntax.kind().name().toLowerCase(Locale.ROOT) + "' types");
     };
   }
 
-  private static List<ForallSyntax> clausesOf(TypeSyntax.Aggregate syntax, List<ForallSyntax> distributed) {
+  private static List<ForallSyntax> clausesOf(
+      TypeSyntax.Aggregate syntax, List<ForallSyntax> distributed) {
     var clauses = new ArrayList<>(distributed);
     if (syntax.forall() != null) {
       clauses.add(syntax.forall());
@@ -77,19 +92,24 @@ final class Aggregates {
     return clauses;
   }
 
-  /** A new incomplete type, which inherits the parameters of whatever generic thing surrounds it. */
+  /**
+   * A new incomplete type, which inherits the parameters of whatever generic thing surrounds it.
+   */
   Tag create(Span at, @Nullable String name, boolean union, Forall own) {
     Scope home = site.scope().home(true);
     Aggregate outer = home.owner();
     List<TypeVariable> fixed = site.frame().typeVariables();
     Forall inherited = outer == null ? new Forall(fixed, List.of()) : outer.forall();
-    var aggregate = new Aggregate(at, name, union, site.frame().routine() != null, outer, join(inherited, own));
+    var aggregate =
+        new Aggregate(at, name, union, site.frame().routine() != null, outer, join(inherited, own));
     var tag = new Tag(aggregate, List.copyOf(inherited.variables()), fixed.size());
     site.unit().register(aggregate, tag);
     if (name != null) {
       home.declareTag(name, tag);
       // C programs use a nested tag outside its aggregate.
-      if (outer != null && inherited.variables().size() == fixed.size() && home.home(false).tagHere(name) == null) {
+      if (outer != null
+          && inherited.variables().size() == fixed.size()
+          && home.home(false).tagHere(name) == null) {
         home.home(false).declareTag(name, tag);
       }
     }
@@ -125,9 +145,17 @@ final class Aggregates {
     tag.begin(body);
     var fields = new Fields(site.in(body), aggregate);
     if (syntax.kind() == TypeSyntax.AggregateKind.EXCEPTION) {
-      fields.add(syntax.at(), ExceptionTypes.TABLE_FIELD, new ExceptionTypes(site).declareTable(aggregate, own), -1, List.of());
+      fields.add(
+          syntax.at(),
+          ExceptionTypes.TABLE_FIELD,
+          new ExceptionTypes(site).declareTable(aggregate, own),
+          -1,
+          List.of());
     }
-    complete(tag, fields.check(Objects.requireNonNull(syntax.members())), new Attributes(site).check(syntax.attributes()));
+    complete(
+        tag,
+        fields.check(Objects.requireNonNull(syntax.members())),
+        new Attributes(site).check(syntax.attributes()));
     return tag;
   }
 
@@ -143,12 +171,16 @@ final class Aggregates {
       return null;
     }
     if (tag.members() == null) {
-      return here != null || Objects.requireNonNull(home.owner()).forall().isEmpty() ? requireKind(syntax, tag) : null;
+      return here != null || Objects.requireNonNull(home.owner()).forall().isEmpty()
+          ? requireKind(syntax, tag)
+          : null;
     }
     if (here == null || (tag.aggregate() != null && tag.aggregate().outer() != home.owner())) {
       return null;
     }
-    throw new Rejection(Diagnostic.error(syntax.at(), "'" + syntax.name() + "' is defined twice").withNote(tag.at(), "it is first declared here"));
+    throw new Rejection(
+        Diagnostic.error(syntax.at(), "'" + syntax.name() + "' is defined twice")
+            .withNote(tag.at(), "it is first declared here"));
   }
 
   private void adopt(TypeSyntax.Aggregate syntax, Tag tag, Forall own) {
@@ -156,10 +188,16 @@ final class Aggregates {
     List<TypeVariable> declared = aggregate.forall().variables();
     int inherited = tag.inherited().size();
     if (declared.size() != inherited + own.variables().size()) {
-      throw new Rejection(Diagnostic.error(syntax.at(), "'" + syntax.name() + "' was declared with other type parameters").withNote(tag.at(), "it is declared here"));
+      throw new Rejection(
+          Diagnostic.error(
+                  syntax.at(), "'" + syntax.name() + "' was declared with other type parameters")
+              .withNote(tag.at(), "it is declared here"));
     }
     Aggregate outer = aggregate.outer();
-    aggregate.redeclare(join(outer == null ? new Forall(declared.subList(0, inherited), List.of()) : outer.forall(), own));
+    aggregate.redeclare(
+        join(
+            outer == null ? new Forall(declared.subList(0, inherited), List.of()) : outer.forall(),
+            own));
     site.scope().home(true).declareTag(Objects.requireNonNull(syntax.name()), tag);
   }
 
@@ -176,13 +214,28 @@ final class Aggregates {
       }
     }
     Forall all = aggregate.forall();
-    Forall clause = tag.fixedCount() == 0 ? all : new Forall(all.variables().subList(tag.fixedCount(), all.variables().size()), all.assertions());
-    tag.finish(new GeneratedFunctions(site.frozen(), aggregate.at(), aggregate.self(), clause), managed, plain);
+    Forall clause =
+        tag.fixedCount() == 0
+            ? all
+            : new Forall(
+                all.variables().subList(tag.fixedCount(), all.variables().size()),
+                all.assertions());
+    tag.finish(
+        new GeneratedFunctions(site.frozen(), aggregate.at(), aggregate.self(), clause),
+        managed,
+        plain);
     site.scope().home(false).forgetAssertions();
   }
 
-  /** The type that a tag names with these arguments; {@code outer} is the {@code A} of {@code A.B}. */
-  Type instantiate(Span at, Tag tag, @Nullable List<Operand> written, @Nullable Type.Instance outer, TypeChecker types) {
+  /**
+   * The type that a tag names with these arguments; {@code outer} is the {@code A} of {@code A.B}.
+   */
+  Type instantiate(
+      Span at,
+      Tag tag,
+      @Nullable List<Operand> written,
+      @Nullable Type.Instance outer,
+      TypeChecker types) {
     Aggregate aggregate = tag.aggregate();
     List<Operand> operands = written == null ? List.of() : written;
     List<TypeVariable> parameters = aggregate == null ? List.of() : aggregate.forall().variables();
@@ -196,20 +249,28 @@ final class Aggregates {
     if (parameters.isEmpty() || (written == null && tag.isBeingDefined())) {
       return aggregate.self();
     }
-    var arguments = new ArrayList<>(outer == null ? tag.inherited() : outer.substitution().apply(tag.inherited()));
+    var arguments =
+        new ArrayList<>(
+            outer == null ? tag.inherited() : outer.substitution().apply(tag.inherited()));
     for (int index = 0; index < parameters.size() - inherited; index++) {
       if (index < operands.size()) {
         arguments.add(argument(operands.get(index), parameters.get(inherited + index), types));
       } else {
-        Type fallback = tag.defaults().get(index).orElseThrow(() -> wrongCount(at, tag, parameters.size() - inherited, operands.size()));
-        arguments.add(Substitution.of(parameters.subList(0, arguments.size()), arguments).apply(fallback));
+        Type fallback =
+            tag.defaults()
+                .get(index)
+                .orElseThrow(
+                    () -> wrongCount(at, tag, parameters.size() - inherited, operands.size()));
+        arguments.add(
+            Substitution.of(parameters.subList(0, arguments.size()), arguments).apply(fallback));
       }
     }
     return new Type.Instance(aggregate, arguments);
   }
 
   private static Rejection wrongCount(Span at, Tag tag, int wanted, int given) {
-    String message = "this type takes " + wanted + (wanted == 1 ? " argument" : " arguments") + ", not " + given;
+    String message =
+        "this type takes " + wanted + (wanted == 1 ? " argument" : " arguments") + ", not " + given;
     return new Rejection(Diagnostic.error(at, message).withNote(tag.at(), "it is declared here"));
   }
 
@@ -220,7 +281,12 @@ final class Aggregates {
     // A dimension variable may also be an unsized type argument, to be used as a tag.
     boolean isTag = argument instanceof TypeVariable && !parameter.isSized();
     if (isLength != wantsLength && !(isLength && isTag)) {
-      throw new Rejection(operand.at(), "the parameter '" + parameter.name() + "' takes " + (wantsLength ? "a length, not a type" : "a type, not a value"));
+      throw new Rejection(
+          operand.at(),
+          "the parameter '"
+              + parameter.name()
+              + "' takes "
+              + (wantsLength ? "a length, not a type" : "a type, not a value"));
     }
     return argument;
   }

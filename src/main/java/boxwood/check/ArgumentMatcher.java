@@ -46,9 +46,11 @@ final class ArgumentMatcher {
   private int steps;
 
   /** The last {@code optional} parameters have defaults. */
-  ArgumentMatcher(Span at, Type.Function type, int optional, boolean intrinsic, List<List<Reading>> arguments) {
+  ArgumentMatcher(
+      Span at, Type.Function type, int optional, boolean intrinsic, List<List<Reading>> arguments) {
     List<Type> all = Types.flatten(type.parameters());
-    boolean endsInPack = !all.isEmpty() && Types.isPack(all.getLast()) && Types.isOpen(all.getLast());
+    boolean endsInPack =
+        !all.isEmpty() && Types.isPack(all.getLast()) && Types.isOpen(all.getLast());
     this.at = at;
     this.type = type;
     this.pack = endsInPack ? all.getLast() : null;
@@ -65,7 +67,9 @@ final class ArgumentMatcher {
       Type wanted = index < parameters.size() ? Types.referent(parameters.get(index)).bare() : null;
       boolean possible = wanted == null && declared.variadic();
       for (Reading reading : arguments.get(index)) {
-        if (reading.isTuple() || wanted instanceof Type.Tuple || (wanted != null && Types.isPack(wanted))) {
+        if (reading.isTuple()
+            || wanted instanceof Type.Tuple
+            || (wanted != null && Types.isPack(wanted))) {
           return true;
         }
         possible |= wanted != null && mayConvert(Types.referent(reading.type()).bare(), wanted);
@@ -82,16 +86,20 @@ final class ArgumentMatcher {
       return true;
     }
     if (wanted instanceof Type.Instance instance) {
-      return offered instanceof Type.Instance other ? other.aggregate() == instance.aggregate() : isTransparent(wanted);
+      return offered instanceof Type.Instance other
+          ? other.aggregate() == instance.aggregate()
+          : isTransparent(wanted);
     }
     if (wanted instanceof Basic) {
       return offered instanceof Basic || offered instanceof Enumeration;
     }
-    return !(offered instanceof Type.Instance) && !(wanted instanceof Type.Pointer && offered instanceof Basic && offered != Basic.ZERO);
+    return !(offered instanceof Type.Instance)
+        && !(wanted instanceof Type.Pointer && offered instanceof Basic && offered != Basic.ZERO);
   }
 
   private static boolean isTransparent(Type type) {
-    return type.bare() instanceof Type.Instance instance && Attribute.has(instance.aggregate().attributes(), "transparent_union");
+    return type.bare() instanceof Type.Instance instance
+        && Attribute.has(instance.aggregate().attributes(), "transparent_union");
   }
 
   List<Match> match(Bindings start) {
@@ -105,7 +113,9 @@ final class ArgumentMatcher {
 
   private void step(int argument, int slot, Bindings bindings) {
     if (++steps > MAXIMUM_STEPS) {
-      throw new Rejection(Diagnostic.error(at, "the arguments of " + Excerpts.quote(at) + " have too many meanings").withHint("cast the overloaded ones"));
+      throw new Rejection(
+          Diagnostic.error(at, "the arguments of " + Excerpts.quote(at) + " have too many meanings")
+              .withHint("cast the overloaded ones"));
     }
     if (argument == arguments.size()) {
       finish(slot, bindings);
@@ -115,7 +125,10 @@ final class ArgumentMatcher {
       int mark = pairings.size();
       Bindings result = bindings;
       int next = slot;
-      for (Reading.Piece piece : takesWholeTuple(slot, bindings) ? List.of(new Reading.Piece(reading.type(), reading.lvalue())) : reading.pieces()) {
+      for (Reading.Piece piece :
+          takesWholeTuple(slot, bindings)
+              ? List.of(new Reading.Piece(reading.type(), reading.lvalue()))
+              : reading.pieces()) {
         result = result == null ? null : pair(argument, piece, next++, result);
       }
       if (result != null) {
@@ -129,7 +142,8 @@ final class ArgumentMatcher {
 
   private boolean takesWholeTuple(int slot, Bindings bindings) {
     Type wanted = slot < slots.size() ? Types.referent(slots.get(slot)).bare() : null;
-    return wanted instanceof Type.Tuple || (wanted instanceof TypeVariable && bindings.apply(wanted) instanceof Type.Tuple);
+    return wanted instanceof Type.Tuple
+        || (wanted instanceof TypeVariable && bindings.apply(wanted) instanceof Type.Tuple);
   }
 
   /** Where no variable is involved, one argument's choice is independent of the others'. */
@@ -145,7 +159,10 @@ final class ArgumentMatcher {
         return readings;
       }
       var piece = new Reading.Piece(reading.type(), reading.lvalue());
-      Cost conversion = wanted != null && unify(wanted, piece, Bindings.EMPTY) == null ? null : conversion(piece, wanted, Bindings.EMPTY);
+      Cost conversion =
+          wanted != null && unify(wanted, piece, Bindings.EMPTY) == null
+              ? null
+              : conversion(piece, wanted, Bindings.EMPTY);
       Cost cost = conversion == null ? null : conversion.plus(reading.cost());
       if (cost != null && (least == null || cost.compareTo(least) < 0)) {
         best.clear();
@@ -175,7 +192,9 @@ final class ArgumentMatcher {
 
   @Nullable
   private static Bindings unify(Type wanted, Reading.Piece piece, Bindings bindings) {
-    return isTransparent(wanted) ? bindings : CommonTypes.loose(wanted, Conversions.offered(piece.type(), wanted), bindings);
+    return isTransparent(wanted)
+        ? bindings
+        : CommonTypes.loose(wanted, Conversions.offered(piece.type(), wanted), bindings);
   }
 
   private void fail(int argument, Type offered, Type wanted) {
@@ -198,13 +217,18 @@ final class ArgumentMatcher {
     Cost total = pack == null ? Cost.ZERO : Cost.POLYMORPHIC;
     for (int index = 0; index < pairings.size(); index++) {
       Pairing pairing = pairings.get(index);
-      Type wanted = pairing.slot != null || pack == null ? pairing.slot : packed.get(index - slots.size());
+      Type wanted =
+          pairing.slot != null || pack == null ? pairing.slot : packed.get(index - slots.size());
       Cost cost = conversion(pairing.piece, wanted, bindings);
       if (cost == null) {
-        fail(pairing.argument, pairing.piece.type(), bindings.apply(Objects.requireNonNull(wanted)));
+        fail(
+            pairing.argument, pairing.piece.type(), bindings.apply(Objects.requireNonNull(wanted)));
         return;
       }
-      total = pairing.slot == null && pack != null ? total.plus(withoutReferences(cost)) : total.plus(cost).plus(polymorphism(pairing, bindings));
+      total =
+          pairing.slot == null && pack != null
+              ? total.plus(withoutReferences(cost))
+              : total.plus(cost).plus(polymorphism(pairing, bindings));
     }
     matches.add(new Match(List.copyOf(chosen), bindings, total, missing));
   }
@@ -232,10 +256,14 @@ final class ArgumentMatcher {
   private static Cost conversion(Reading.Piece piece, @Nullable Type wanted, Bindings bindings) {
     Type offered = bindings.apply(piece.type());
     if (wanted == null) {
-      return Types.isVoid(offered) ? null : Cost.UNSAFE.plus(Cost.references(Types.isReference(offered) ? 1 : 0));
+      return Types.isVoid(offered)
+          ? null
+          : Cost.UNSAFE.plus(Cost.references(Types.isReference(offered) ? 1 : 0));
     }
     Cost cost = Conversions.implicit(offered, piece.lvalue(), bindings.apply(wanted));
-    if (cost == null && isTransparent(wanted) && Coercions.acceptingField(offered, (Type.Instance) wanted.bare()) != null) {
+    if (cost == null
+        && isTransparent(wanted)
+        && Coercions.acceptingField(offered, (Type.Instance) wanted.bare()) != null) {
       return Cost.SAFE;
     }
     return cost;
@@ -250,6 +278,7 @@ final class ArgumentMatcher {
     if (intrinsic) {
       return Cost.generic(bound, 0, 0);
     }
-    return Cost.generic(bound + (bindings.apply(wanted) == wanted ? 0 : 1), 0, Specificity.of(wanted));
+    return Cost.generic(
+        bound + (bindings.apply(wanted) == wanted ? 0 : 1), 0, Specificity.of(wanted));
   }
 }

@@ -32,8 +32,12 @@ import java.util.Objects;
  */
 final class AssertionSolver {
   static final int MAXIMUM_DEPTH = 256;
-  /** Guesses, unlike forced steps, multiply; a search this many guesses deep is going in circles. */
+
+  /**
+   * Guesses, unlike forced steps, multiply; a search this many guesses deep is going in circles.
+   */
   private static final int MAXIMUM_GUESSES = 8;
+
   private static final int MAXIMUM_STEPS = 100_000;
 
   /** Results that hold as long as a scope does not change. */
@@ -58,7 +62,9 @@ final class AssertionSolver {
 
   private record Solution(Bindings bindings, Cost cost, Cost nestedCost) {
     Solution plus(Goal goal, Cost own, Cost nested) {
-      return goal.depth == 0 ? new Solution(bindings, cost.plus(own), nestedCost.plus(nested)) : new Solution(bindings, cost, nestedCost.plus(own).plus(nested));
+      return goal.depth == 0
+          ? new Solution(bindings, cost.plus(own), nestedCost.plus(nested))
+          : new Solution(bindings, cost, nestedCost.plus(own).plus(nested));
     }
 
     int compareCost(Solution other) {
@@ -111,6 +117,7 @@ final class AssertionSolver {
   private final Memory memory;
   private final List<Assertion> active = new ArrayList<>();
   private int steps;
+
   /** The shallowest active goal that a cycle or the depth limit has led back to. */
   private int reliedOn = Integer.MAX_VALUE;
 
@@ -139,7 +146,8 @@ final class AssertionSolver {
   }
 
   private static void addGoals(Forall clause, List<Type> arguments, int depth, List<Goal> goals) {
-    for (Assertion assertion : Substitution.of(clause.variables(), arguments).applyToAssertions(clause.assertions())) {
+    for (Assertion assertion :
+        Substitution.of(clause.variables(), arguments).applyToAssertions(clause.assertions())) {
       goals.add(new Goal(assertion, depth));
     }
   }
@@ -154,7 +162,9 @@ final class AssertionSolver {
       found = new ArrayList<>();
       Unmet unmet = collect(clause, arguments, found);
       if (unmet != null) {
-        throw new Rejection(Diagnostic.error(at, Excerpts.quote(at) + " " + unmet.summary()).withNotes(unmet.notes()));
+        throw new Rejection(
+            Diagnostic.error(at, Excerpts.quote(at) + " " + unmet.summary())
+                .withNotes(unmet.notes()));
       }
       known(clause).put(arguments, found);
     }
@@ -163,7 +173,8 @@ final class AssertionSolver {
 
   @Nullable
   private Unmet collect(Forall clause, List<Type> arguments, List<Witness> found) {
-    for (Assertion assertion : Substitution.of(clause.variables(), arguments).applyToAssertions(clause.assertions())) {
+    for (Assertion assertion :
+        Substitution.of(clause.variables(), arguments).applyToAssertions(clause.assertions())) {
       Result result = solve(assertion);
       if (result.witness == null) {
         return Objects.requireNonNull(result.unmet).about(assertion);
@@ -204,7 +215,8 @@ final class AssertionSolver {
     for (int index = 0; index < open.size() && (chosen == null || fewest.size() > 1); index++) {
       Goal goal = open.get(index);
       if (WitnessCandidates.canEnumerate(goal.assertion)) {
-        List<WitnessCandidates.Match> matches = new WitnessCandidates(site, goal.assertion).all(solution.bindings);
+        List<WitnessCandidates.Match> matches =
+            new WitnessCandidates(site, goal.assertion).all(solution.bindings);
         if (chosen == null || matches.size() < fewest.size()) {
           chosen = goal;
           fewest = matches;
@@ -218,41 +230,67 @@ final class AssertionSolver {
     }
     int guessed = guesses + (fewest.size() > 1 ? 1 : 0);
     if (fewest.isEmpty() || chosen.depth >= MAXIMUM_DEPTH || guessed > MAXIMUM_GUESSES) {
-      inference.fail(Unmet.of(chosen.assertion, fewest.isEmpty() ? Unmet.Reason.MISSING : Unmet.Reason.TOO_DEEP));
+      inference.fail(
+          Unmet.of(
+              chosen.assertion, fewest.isEmpty() ? Unmet.Reason.MISSING : Unmet.Reason.TOO_DEEP));
       return;
     }
     open.remove(chosen);
     for (WitnessCandidates.Match match : fewest) {
       var goals = new ArrayList<>(open);
       addGoals(match.entry().clause(), match.arguments(), chosen.depth + 1, goals);
-      search(goals, new Solution(match.bindings(), solution.cost, solution.nestedCost).plus(chosen, match.cost(), Cost.ZERO), guessed, inference);
+      search(
+          goals,
+          new Solution(match.bindings(), solution.cost, solution.nestedCost)
+              .plus(chosen, match.cost(), Cost.ZERO),
+          guessed,
+          inference);
     }
   }
 
   private void countStep() {
     if (++steps > MAXIMUM_STEPS) {
-      throw new Rejection(Diagnostic.error(at, "satisfying the assertions of " + Excerpts.quote(at) + " takes more than " + MAXIMUM_STEPS + " steps")
-          .withHint("look for an assertion that a function satisfies by asserting something larger"));
+      throw new Rejection(
+          Diagnostic.error(
+                  at,
+                  "satisfying the assertions of "
+                      + Excerpts.quote(at)
+                      + " takes more than "
+                      + MAXIMUM_STEPS
+                      + " steps")
+              .withHint(
+                  "look for an assertion that a function satisfies by asserting something larger"));
     }
   }
 
   /** Looks up a closed assertion. */
   Result solve(Assertion assertion) {
-    Map<Type, Result> results = memory.closed.computeIfAbsent(assertion.name(), _ -> new HashMap<>());
+    Map<Type, Result> results =
+        memory.closed.computeIfAbsent(assertion.name(), _ -> new HashMap<>());
     Result result = results.get(assertion.type());
     if (result != null) {
       return result;
     }
     int depth = active.size();
     for (int index = 0; index < depth; index++) {
-      if (active.get(index).name().equals(assertion.name()) && active.get(index).type().equals(assertion.type())) {
+      if (active.get(index).name().equals(assertion.name())
+          && active.get(index).type().equals(assertion.type())) {
         reliedOn = Math.min(reliedOn, index);
         return Result.failure(Unmet.of(assertion, Unmet.Reason.CIRCULAR));
       }
     }
     if (depth >= MAXIMUM_DEPTH) {
-      throw new Rejection(Diagnostic.error(at, "the assertions of " + Excerpts.quote(at) + " nest more than " + MAXIMUM_DEPTH + " deep")
-          .withNote(assertion.at(), "'" + assertion.name() + "' is asserted here for ever larger types"));
+      throw new Rejection(
+          Diagnostic.error(
+                  at,
+                  "the assertions of "
+                      + Excerpts.quote(at)
+                      + " nest more than "
+                      + MAXIMUM_DEPTH
+                      + " deep")
+              .withNote(
+                  assertion.at(),
+                  "'" + assertion.name() + "' is asserted here for ever larger types"));
     }
     active.add(assertion);
     result = choose(assertion);
@@ -293,37 +331,54 @@ final class AssertionSolver {
     }
     winners.sort(AssertionSolver::compareWitnesses);
     if (winners.size() > 1 && compareWitnesses(winners.get(0), winners.get(1)) == 0) {
-      return Result.failure(new Unmet(assertion, Unmet.Reason.AMBIGUOUS, List.of(winners.get(0).entry(), winners.get(1).entry()), null));
+      return Result.failure(
+          new Unmet(
+              assertion,
+              Unmet.Reason.AMBIGUOUS,
+              List.of(winners.get(0).entry(), winners.get(1).entry()),
+              null));
     }
     return new Result(winners.getFirst(), null);
   }
 
   private static int compareWitnesses(Witness left, Witness right) {
     int order = left.nestedCost().compareTo(right.nestedCost());
-    order = order != 0 ? order : Boolean.compare(left.entry().isDeleted(), right.entry().isDeleted());
-    return order != 0 ? order : Boolean.compare(left.entry().kind() == Entry.Kind.INTRINSIC, right.entry().kind() == Entry.Kind.INTRINSIC);
+    order =
+        order != 0 ? order : Boolean.compare(left.entry().isDeleted(), right.entry().isDeleted());
+    return order != 0
+        ? order
+        : Boolean.compare(
+            left.entry().kind() == Entry.Kind.INTRINSIC,
+            right.entry().kind() == Entry.Kind.INTRINSIC);
   }
 
   /** Adds a witness for each way to satisfy the match's own clause, or says why there is none. */
   @Nullable
-  private Unmet complete(Assertion assertion, WitnessCandidates.Match match, List<Witness> winners) {
+  private Unmet complete(
+      Assertion assertion, WitnessCandidates.Match match, List<Witness> winners) {
     Forall clause = match.entry().clause();
     if (clause.isEmpty()) {
-      winners.add(new Witness(assertion, match.entry(), List.of(), List.of(), match.cost(), Cost.ZERO));
+      winners.add(
+          new Witness(assertion, match.entry(), List.of(), List.of(), match.cost(), Cost.ZERO));
       return null;
     }
-    Inference inference = infer(List.of(new Reading.Demand(clause, match.arguments())), match.bindings());
+    Inference inference =
+        infer(List.of(new Reading.Demand(clause, match.arguments())), match.bindings());
     Unmet unmet = inference.unmet;
     for (Bindings bindings : inference.cheapestFor(Basic.VOID)) {
       List<Type> arguments = bindings.apply(match.arguments());
       var nested = new ArrayList<Witness>();
-      unmet = Types.mentionsAny(arguments, Types::isOpen) ? Unmet.of(assertion, Unmet.Reason.UNINFERRED) : collect(clause, arguments, nested);
+      unmet =
+          Types.mentionsAny(arguments, Types::isOpen)
+              ? Unmet.of(assertion, Unmet.Reason.UNINFERRED)
+              : collect(clause, arguments, nested);
       if (unmet == null) {
         Cost nestedCost = Cost.ZERO;
         for (Witness witness : nested) {
           nestedCost = nestedCost.plus(witness.cost());
         }
-        winners.add(new Witness(assertion, match.entry(), arguments, nested, match.cost(), nestedCost));
+        winners.add(
+            new Witness(assertion, match.entry(), arguments, nested, match.cost(), nestedCost));
       }
     }
     return unmet;

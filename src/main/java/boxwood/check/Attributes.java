@@ -21,9 +21,34 @@ import java.util.Set;
 /** Gives meaning to the attributes that change a type, and prepares the rest to be passed on. */
 final class Attributes {
   private static final long GREATEST_ALIGNMENT = 16;
-  /** Consumed here, or naming declarations or parameter positions that do not survive translation. */
-  private static final Set<String> DROPPED = Set.of("mode", "vector_size", "cleanup", "access", "copy", "gnu_inline", "fallthrough", "warning", "error", "nonstring", "artificial");
-  private static final Set<String> POSITIONAL = Set.of("nonnull", "format", "format_arg", "alloc_size", "alloc_align", "sentinel", "const", "pure");
+
+  /**
+   * Consumed here, or naming declarations or parameter positions that do not survive translation.
+   */
+  private static final Set<String> DROPPED =
+      Set.of(
+          "mode",
+          "vector_size",
+          "cleanup",
+          "access",
+          "copy",
+          "gnu_inline",
+          "fallthrough",
+          "warning",
+          "error",
+          "nonstring",
+          "artificial");
+
+  private static final Set<String> POSITIONAL =
+      Set.of(
+          "nonnull",
+          "format",
+          "format_arg",
+          "alloc_size",
+          "alloc_align",
+          "sentinel",
+          "const",
+          "pure");
 
   private final Site site;
 
@@ -59,7 +84,8 @@ final class Attributes {
       String name = attribute.name();
       if (name.equals("aligned")) {
         checked.add(new Attribute(name, List.of(Long.toString(alignment(attribute)))));
-      } else if (!DROPPED.contains(name) && !(name.equals("malloc") && !attribute.arguments().isEmpty())) {
+      } else if (!DROPPED.contains(name)
+          && !(name.equals("malloc") && !attribute.arguments().isEmpty())) {
         var arguments = new ArrayList<String>();
         for (Operand argument : attribute.arguments()) {
           arguments.add(text(argument));
@@ -73,7 +99,9 @@ final class Attributes {
   /** A polymorphic function has hidden parameters, and may return through one. */
   List<Attribute> forFunction(List<AttributeSyntax> attributes, Type.Function type) {
     List<Attribute> checked = check(attributes);
-    return type.forall().isEmpty() ? checked : checked.stream().filter(attribute -> !POSITIONAL.contains(attribute.name())).toList();
+    return type.forall().isEmpty()
+        ? checked
+        : checked.stream().filter(attribute -> !POSITIONAL.contains(attribute.name())).toList();
   }
 
   private String text(Operand argument) {
@@ -86,7 +114,9 @@ final class Attributes {
     if (expr instanceof Expr.IntegerLiteral number) {
       return number.value().toString();
     }
-    if (expr instanceof Expr.Name name && site.scope().lookup(name.name()).stream().noneMatch(entry -> entry.symbolOrNull() instanceof Enumerator)) {
+    if (expr instanceof Expr.Name name
+        && site.scope().lookup(name.name()).stream()
+            .noneMatch(entry -> entry.symbolOrNull() instanceof Enumerator)) {
       return name.name();
     }
     return Contexts.requireConstant(at, new Contexts(site).integral(expr)).toString();
@@ -96,10 +126,14 @@ final class Attributes {
     if (attribute.arguments().isEmpty()) {
       return GREATEST_ALIGNMENT;
     }
-    BigInteger value = switch (attribute.arguments().getFirst()) {
-      case Operand.OfExpr written -> new Contexts(site).constant(written.expr());
-      case Operand.OfType written -> Contexts.requireConstant(written.at(), Constants.measure(new TypeChecker(site).check(written.type()), true));
-    };
+    BigInteger value =
+        switch (attribute.arguments().getFirst()) {
+          case Operand.OfExpr written -> new Contexts(site).constant(written.expr());
+          case Operand.OfType written ->
+              Contexts.requireConstant(
+                  written.at(),
+                  Constants.measure(new TypeChecker(site).check(written.type()), true));
+        };
     if (value.signum() < 0 || value.bitCount() > 1 || value.bitLength() > 29) {
       throw new Rejection(attribute.at(), "an alignment must be a power of two, up to 2^28");
     }
@@ -126,11 +160,14 @@ final class Attributes {
     for (Attribute attribute : check(attributes)) {
       if (attribute.name().equals("aligned") || attribute.name().equals("may_alias")) {
         kept.add(attribute);
-      } else if (attribute.name().equals("transparent_union") && adjusted.bare() instanceof Type.Instance(Aggregate union, List<Type> _)) {
+      } else if (attribute.name().equals("transparent_union")
+          && adjusted.bare() instanceof Type.Instance(Aggregate union, List<Type> _)) {
         union.complete(union.fields(), List.of(attribute), union.packing());
       }
     }
-    return kept.isEmpty() ? adjusted : Types.alias(adjusted, new Type.Alias(kept, Attribute.alignment(kept)));
+    return kept.isEmpty()
+        ? adjusted
+        : Types.alias(adjusted, new Type.Alias(kept, Attribute.alignment(kept)));
   }
 
   private Type vector(AttributeSyntax attribute, Type type) {
@@ -140,17 +177,25 @@ final class Attributes {
     if (type.bare() instanceof Type.Array array) {
       return new Type.Array(vector(attribute, array.element()), array.length());
     }
-    if (attribute.arguments().size() == 1 && attribute.arguments().getFirst() instanceof Operand.OfExpr size && type.bare() instanceof Basic element && element.isArithmetic()) {
+    if (attribute.arguments().size() == 1
+        && attribute.arguments().getFirst() instanceof Operand.OfExpr size
+        && type.bare() instanceof Basic element
+        && element.isArithmetic()) {
       long bytes = new Contexts(site).constant(size.expr()).longValue();
       if (Long.bitCount(bytes) == 1 && bytes >= element.size()) {
         return Types.qualify(new Type.Vector(element, bytes), type.qualifiers());
       }
     }
-    throw new Rejection(attribute.at(), "a vector needs an arithmetic type, and a size in bytes that is a power of two");
+    throw new Rejection(
+        attribute.at(),
+        "a vector needs an arithmetic type, and a size in bytes that is a power of two");
   }
 
   private Type withMode(AttributeSyntax attribute, Type type) {
-    String mode = attribute.arguments().isEmpty() ? "" : text(attribute.arguments().getFirst()).replace("__", "");
+    String mode =
+        attribute.arguments().isEmpty()
+            ? ""
+            : text(attribute.arguments().getFirst()).replace("__", "");
     boolean unsigned = type instanceof Basic basic && basic.isUnsigned();
     return switch (mode) {
       case "QI", "byte" -> unsigned ? Basic.UNSIGNED_CHAR : Basic.SIGNED_CHAR;

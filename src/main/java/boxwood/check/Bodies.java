@@ -34,28 +34,42 @@ final class Bodies {
     Frame frame = site.frame();
     List<Assumption> assumptions = Clauses.assume(site.scope(), type.forall());
     if (!Types.isVoid(type.result()) && !Types.isComplete(type.result())) {
-      throw new Rejection(declarator.at(), "a function cannot return the incomplete type " + TypeNames.quoted(type.result()));
+      throw new Rejection(
+          declarator.at(),
+          "a function cannot return the incomplete type " + TypeNames.quoted(type.result()));
     }
     List<Variable> parameters = parameters(written);
     MemberTracker tracker = MemberTracker.of(site, routine.name(), type, parameters);
     frame.track(tracker);
-    Statement.Block body = frame.block(() -> {
-      Site inner = definition.with().isEmpty() ? site : new WithClauses(site).open(definition.with(), true);
-      if (written.resultName() != null && !Types.isVoid(type.result())) {
-        Variable result = frame.local(declarator.at(), written.resultName(), type.result());
-        new Initializations(inner, declarator.at()).define(result, null, false);
-        inner.scope().declare(Entry.written(result));
-      }
-      new Statements(inner).checkAll(definition.body().statements());
-    });
+    Statement.Block body =
+        frame.block(
+            () -> {
+              Site inner =
+                  definition.with().isEmpty()
+                      ? site
+                      : new WithClauses(site).open(definition.with(), true);
+              if (written.resultName() != null && !Types.isVoid(type.result())) {
+                Variable result = frame.local(declarator.at(), written.resultName(), type.result());
+                new Initializations(inner, declarator.at()).define(result, null, false);
+                inner.scope().declare(Entry.written(result));
+              }
+              new Statements(inner).checkAll(definition.body().statements());
+            });
     frame.jumps().verify(site.unit());
     if (tracker != null) {
       var statements = frame.collect(() -> tracker.emitPrologue(declarator.at()));
       statements.add(body);
       body = new Statement.Block(statements);
     }
-    List<Type> parameterTypes = parameters.stream().map(parameter -> Types.unqualified(parameter.type())).toList();
-    routine.define(new Routine.Definition(new Type.Function(type.forall(), type.result(), parameterTypes, type.variadic()), parameters, assumptions, frame.result(), body));
+    List<Type> parameterTypes =
+        parameters.stream().map(parameter -> Types.unqualified(parameter.type())).toList();
+    routine.define(
+        new Routine.Definition(
+            new Type.Function(type.forall(), type.result(), parameterTypes, type.variadic()),
+            parameters,
+            assumptions,
+            frame.result(),
+            body));
   }
 
   private List<Variable> parameters(TypeSyntax.Function written) {
@@ -64,13 +78,27 @@ final class Bodies {
       TypeSyntax.Parameter parameter = written.parameters().get(index);
       Type declared = type.parameters().get(index);
       // Read again for its qualifiers, and so that a length names the real parameters.
-      Type own = definesType(parameter.type()) ? declared : new TypeChecker(site).forParameters().parameter(parameter);
+      Type own =
+          definesType(parameter.type())
+              ? declared
+              : new TypeChecker(site).forParameters().parameter(parameter);
       if (!Types.isComplete(declared)) {
-        throw new Rejection(parameter.at(), "a parameter cannot have the incomplete type " + TypeNames.quoted(declared));
+        throw new Rejection(
+            parameter.at(),
+            "a parameter cannot have the incomplete type " + TypeNames.quoted(declared));
       }
       Type chosen = Types.isVariablyModified(own) ? own : Types.qualify(declared, own.qualifiers());
-      Variable variable = site.frame().local(parameter.at(), Objects.requireNonNullElse(parameter.name(), "unnamed"), chosen);
-      variable.annotations().add(parameter.name() == null ? List.of(new Attribute("unused", List.of())) : new Attributes(site).check(parameter.attributes()), null);
+      Variable variable =
+          site.frame()
+              .local(
+                  parameter.at(), Objects.requireNonNullElse(parameter.name(), "unnamed"), chosen);
+      variable
+          .annotations()
+          .add(
+              parameter.name() == null
+                  ? List.of(new Attribute("unused", List.of()))
+                  : new Attributes(site).check(parameter.attributes()),
+              null);
       parameters.add(variable);
       if (parameter.name() != null) {
         declare(variable);
@@ -83,7 +111,11 @@ final class Bodies {
     Entry entry = Entry.written(parameter);
     Entry earlier = site.scope().redeclared(entry);
     if (earlier != null && earlier.kind() == Entry.Kind.WRITTEN) {
-      site.unit().report(ObjectDeclarations.conflict(parameter.at(), "'" + entry + "' is defined twice", earlier).diagnostic());
+      site.unit()
+          .report(
+              ObjectDeclarations.conflict(
+                      parameter.at(), "'" + entry + "' is defined twice", earlier)
+                  .diagnostic());
     }
     entry.define(parameter.at());
     site.scope().declare(entry);

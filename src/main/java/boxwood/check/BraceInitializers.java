@@ -33,27 +33,36 @@ final class BraceInitializers {
 
     void moveTo(long index) {
       first = index;
-      while (type instanceof Type.Instance instance && first < count() && instance.aggregate().fields().get((int) first).isPadding()) {
+      while (type instanceof Type.Instance instance
+          && first < count()
+          && instance.aggregate().fields().get((int) first).isPadding()) {
         first++;
       }
       last = first;
     }
 
     void advance() {
-      moveTo(type instanceof Type.Instance instance && instance.aggregate().isUnion() ? count() : last + 1);
+      moveTo(
+          type instanceof Type.Instance instance && instance.aggregate().isUnion()
+              ? count()
+              : last + 1);
     }
 
     long count() {
       return switch (type) {
         case Type.Instance instance -> instance.aggregate().fields().size();
         case Type.Tuple tuple -> tuple.components().size();
-        default -> ((Type.Array) type).length() instanceof Type.Constant(long length) ? length : Long.MAX_VALUE;
+        default ->
+            ((Type.Array) type).length() instanceof Type.Constant(long length)
+                ? length
+                : Long.MAX_VALUE;
       };
     }
 
     Type current() {
       return switch (type) {
-        case Type.Instance instance -> instance.typeOf(instance.aggregate().fields().get((int) first));
+        case Type.Instance instance ->
+            instance.typeOf(instance.aggregate().fields().get((int) first));
         case Type.Tuple tuple -> tuple.components().get((int) first);
         default -> ((Type.Array) type).element();
       };
@@ -61,7 +70,8 @@ final class BraceInitializers {
 
     Initializer.Step step() {
       return switch (type) {
-        case Type.Instance instance -> new Initializer.Member(instance.aggregate().fields().get((int) first));
+        case Type.Instance instance ->
+            new Initializer.Member(instance.aggregate().fields().get((int) first));
         case Type.Tuple _ -> new Initializer.Component((int) first);
         default -> new Initializer.Elements(first, last);
       };
@@ -94,16 +104,23 @@ final class BraceInitializers {
     } else {
       add(contexts.converted(((Init.Single) init).value(), type));
     }
-    return items.size() == 1 && items.getFirst().path().isEmpty() ? new Initializer.Whole(items.getFirst().value()) : new Initializer.Parts(items);
+    return items.size() == 1 && items.getFirst().path().isEmpty()
+        ? new Initializer.Whole(items.getFirst().value())
+        : new Initializer.Parts(items);
   }
 
   private static boolean isAggregate(Type type) {
-    return type.bare() instanceof Type.Instance || type.bare() instanceof Type.Array || type.bare() instanceof Type.Tuple;
+    return type.bare() instanceof Type.Instance
+        || type.bare() instanceof Type.Array
+        || type.bare() instanceof Type.Tuple;
   }
 
   private static boolean isString(Type type, Init init) {
-    return init instanceof Init.Single(Span at, Expr.StringLiteral string) && type.bare() instanceof Type.Array array
-        && array.element().bare() instanceof Basic element && element.isInteger() && element.size() == TypeChecker.basic(at, string.element()).size();
+    return init instanceof Init.Single(Span at, Expr.StringLiteral string)
+        && type.bare() instanceof Type.Array array
+        && array.element().bare() instanceof Basic element
+        && element.isInteger()
+        && element.size() == TypeChecker.basic(at, string.element()).size();
   }
 
   private void addString(Expr literal) {
@@ -124,7 +141,10 @@ final class BraceInitializers {
 
   private void fill(Type type, Init.Braced braced) {
     List<Init.Item> written = braced.items();
-    Init only = written.size() == 1 && written.getFirst().designators().isEmpty() ? written.getFirst().value() : null;
+    Init only =
+        written.size() == 1 && written.getFirst().designators().isEmpty()
+            ? written.getFirst().value()
+            : null;
     if (only instanceof Init.Single single && isString(type, only)) {
       addString(single.value());
     } else if (type.bare() instanceof Type.Vector vector) {
@@ -136,8 +156,11 @@ final class BraceInitializers {
     } else if (only instanceof Init.Single single) {
       add(contexts.converted(single.value(), type));
     } else if (!written.isEmpty()) {
-      throw new Rejection(braced.at(), TypeNames.quoted(type) + " is initialized by a single value");
-    } else if (levels.isEmpty() && !(type.bare() instanceof TypeVariable) && type.bare() != Basic.VA_LIST) {
+      throw new Rejection(
+          braced.at(), TypeNames.quoted(type) + " is initialized by a single value");
+    } else if (levels.isEmpty()
+        && !(type.bare() instanceof TypeVariable)
+        && type.bare() != Basic.VA_LIST) {
       add(Terms.cast(type, Terms.ZERO));
     }
   }
@@ -146,7 +169,10 @@ final class BraceInitializers {
     var parts = new ArrayList<Term>();
     for (int index = 0; index < vector.bytes() / vector.element().size(); index++) {
       Init value = index < braced.items().size() ? braced.items().get(index).value() : null;
-      parts.add(value instanceof Init.Single single ? contexts.converted(single.value(), vector.element()) : Terms.cast(vector.element(), Terms.ZERO));
+      parts.add(
+          value instanceof Init.Single single
+              ? contexts.converted(single.value(), vector.element())
+              : Terms.cast(vector.element(), Terms.ZERO));
     }
     add(new Term.Composite(vector, parts));
   }
@@ -160,8 +186,18 @@ final class BraceInitializers {
         levels.subList(depth + 1, levels.size()).clear();
         designate(item.designators());
       }
-      List<Reading> readings = item.value() instanceof Init.Single single && written.size() == 1 && item.designators().isEmpty() && !(root.type instanceof Type.Array)
-          ? new Expressions(site).interpret(single.value(), root.first < root.count() && !isAggregate(root.current()) ? root.current() : null) : null;
+      List<Reading> readings =
+          item.value() instanceof Init.Single single
+                  && written.size() == 1
+                  && item.designators().isEmpty()
+                  && !(root.type instanceof Type.Array)
+              ? new Expressions(site)
+                  .interpret(
+                      single.value(),
+                      root.first < root.count() && !isAggregate(root.current())
+                          ? root.current()
+                          : null)
+              : null;
       if (readings != null && hasType(readings, type)) {
         // Braces around a value of the whole type copy it, as a constructor would.
         levels.removeLast();
@@ -197,7 +233,10 @@ final class BraceInitializers {
     }
     Expr expr = ((Init.Single) value).value();
     Type type = levels.getLast().current();
-    List<Reading> readings = known != null ? known : new Expressions(site).interpret(expr, isAggregate(type) ? null : type);
+    List<Reading> readings =
+        known != null
+            ? known
+            : new Expressions(site).interpret(expr, isAggregate(type) ? null : type);
     while (isAggregate(type) && !isString(type, value) && !hasType(readings, type)) {
       levels.add(new Level(type));
       if (!findRoom(depth)) {
@@ -216,7 +255,9 @@ final class BraceInitializers {
   private static boolean hasType(List<Reading> readings, Type type) {
     for (Reading reading : readings) {
       Type offered = Types.referent(reading.type()).bare();
-      if (offered instanceof Type.Tuple ? type.bare() instanceof Type.Tuple : offered instanceof Type.Instance && Unifier.same(offered, type.bare())) {
+      if (offered instanceof Type.Tuple
+          ? type.bare() instanceof Type.Tuple
+          : offered instanceof Type.Instance && Unifier.same(offered, type.bare())) {
         return true;
       }
     }
@@ -246,7 +287,10 @@ final class BraceInitializers {
 
   private void designateField(Init.Field designator) {
     Type type = levels.getLast().type;
-    List<Field> path = type instanceof Type.Instance instance ? Members.pathTo(instance, designator.name()) : List.of();
+    List<Field> path =
+        type instanceof Type.Instance instance
+            ? Members.pathTo(instance, designator.name())
+            : List.of();
     if (path.isEmpty()) {
       throw new Rejection(new Members(site, designator.at()).missing(type, designator.name()));
     }
@@ -256,7 +300,11 @@ final class BraceInitializers {
       }
       levels.getLast().moveTo(path.get(index).index());
     }
-    if (((Type.Instance) levels.getLast().type).aggregate().fields().stream().filter(field -> designator.name().equals(field.name())).count() > 1) {
+    if (((Type.Instance) levels.getLast().type)
+            .aggregate().fields().stream()
+                .filter(field -> designator.name().equals(field.name()))
+                .count()
+        > 1) {
       throw new Rejection(designator.at(), "several members are named '" + designator.name() + "'");
     }
   }
@@ -268,8 +316,11 @@ final class BraceInitializers {
     }
     BigInteger first = contexts.constant(range.first());
     BigInteger last = range.last() == null ? first : contexts.constant(range.last());
-    if (first.signum() < 0 || last.compareTo(first) < 0 || last.compareTo(BigInteger.valueOf(level.count())) >= 0) {
-      throw new Rejection(range.at(), "this designates no element of " + TypeNames.quoted(level.type));
+    if (first.signum() < 0
+        || last.compareTo(first) < 0
+        || last.compareTo(BigInteger.valueOf(level.count())) >= 0) {
+      throw new Rejection(
+          range.at(), "this designates no element of " + TypeNames.quoted(level.type));
     }
     level.moveTo(first.longValue());
     level.last = last.longValue();

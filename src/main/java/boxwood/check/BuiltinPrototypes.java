@@ -25,7 +25,9 @@ final class BuiltinPrototypes {
 
   @Nullable
   Entry find(Unit unit, String name) {
-    return name.startsWith("__builtin_") ? found.computeIfAbsent(name, _ -> read(unit, name)) : null;
+    return name.startsWith("__builtin_")
+        ? found.computeIfAbsent(name, _ -> read(unit, name))
+        : null;
   }
 
   @Nullable
@@ -37,9 +39,14 @@ final class BuiltinPrototypes {
     if (position < 0) {
       return null;
     }
-    String line = text.substring(text.lastIndexOf('\n', position) + 1, text.indexOf(';', position) + 1);
-    var declaration = (Decl.Declaration) Parser.parse(new SourceText("<built-in>", line), new Log()).getFirst();
-    var type = (Type.Function) new TypeChecker(unit.fileSite()).check(declaration.declarators().getFirst().type());
-    return Entry.written(new Routine(Span.BUILT_IN, name, type, Linkage.C, Routine.Role.BUILTIN, null));
+    String line =
+        text.substring(text.lastIndexOf('\n', position) + 1, text.indexOf(';', position) + 1);
+    var declaration =
+        (Decl.Declaration) Parser.parse(new SourceText("<built-in>", line), new Log()).getFirst();
+    var type =
+        (Type.Function)
+            new TypeChecker(unit.fileSite()).check(declaration.declarators().getFirst().type());
+    return Entry.written(
+        new Routine(Span.BUILT_IN, name, type, Linkage.C, Routine.Role.BUILTIN, null));
   }
 }

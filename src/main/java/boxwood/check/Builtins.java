@@ -20,11 +20,48 @@ import java.util.Set;
 
 /** The forms of GNU C that work on any type, and so have no prototype. */
 final class Builtins {
-  private static final Set<String> TESTS = Set.of("constant_p", "classify_type", "fpclassify", "isfinite", "isinf", "isinf_sign", "isnan", "isnormal", "signbit",
-      "isgreater", "isgreaterequal", "isless", "islessequal", "islessgreater", "isunordered", "va_arg_pack", "va_arg_pack_len", "cpu_supports", "cpu_is");
-  private static final Set<String> ACTIONS = Set.of("va_start", "va_end", "va_copy", "prefetch", "clear_padding");
-  private static final Set<String> ATOMIC_ACTIONS = Set.of("load", "store", "store_n", "exchange", "clear", "thread_fence", "signal_fence", "lock_release", "synchronize");
-  private static final Set<String> ATOMIC_TESTS = Set.of("compare_exchange", "compare_exchange_n", "test_and_set", "always_lock_free", "is_lock_free", "bool_compare_and_swap");
+  private static final Set<String> TESTS =
+      Set.of(
+          "constant_p",
+          "classify_type",
+          "fpclassify",
+          "isfinite",
+          "isinf",
+          "isinf_sign",
+          "isnan",
+          "isnormal",
+          "signbit",
+          "isgreater",
+          "isgreaterequal",
+          "isless",
+          "islessequal",
+          "islessgreater",
+          "isunordered",
+          "va_arg_pack",
+          "va_arg_pack_len",
+          "cpu_supports",
+          "cpu_is");
+  private static final Set<String> ACTIONS =
+      Set.of("va_start", "va_end", "va_copy", "prefetch", "clear_padding");
+  private static final Set<String> ATOMIC_ACTIONS =
+      Set.of(
+          "load",
+          "store",
+          "store_n",
+          "exchange",
+          "clear",
+          "thread_fence",
+          "signal_fence",
+          "lock_release",
+          "synchronize");
+  private static final Set<String> ATOMIC_TESTS =
+      Set.of(
+          "compare_exchange",
+          "compare_exchange_n",
+          "test_and_set",
+          "always_lock_free",
+          "is_lock_free",
+          "bool_compare_and_swap");
   private static final String PREFIX = "__builtin_";
 
   private final Site site;
@@ -45,15 +82,29 @@ final class Builtins {
     String word = name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : "";
     if (word.equals("choose_expr")) {
       requireCount(name, arguments, 3);
-      return new Expressions(site).interpret(arguments.get(contexts.constant(arguments.getFirst()).signum() != 0 ? 1 : 2));
+      return new Expressions(site)
+          .interpret(arguments.get(contexts.constant(arguments.getFirst()).signum() != 0 ? 1 : 2));
     }
     if (word.equals("expect")) {
       requireCount(name, arguments, 2);
-      return List.of(Reading.of(Basic.LONG, false, _ -> new Term.Builtin(Basic.LONG, name,
-          List.of(contexts.converted(arguments.get(0), Basic.LONG), contexts.converted(arguments.get(1), Basic.LONG)))));
+      return List.of(
+          Reading.of(
+              Basic.LONG,
+              false,
+              _ ->
+                  new Term.Builtin(
+                      Basic.LONG,
+                      name,
+                      List.of(
+                          contexts.converted(arguments.get(0), Basic.LONG),
+                          contexts.converted(arguments.get(1), Basic.LONG)))));
     }
     Type result = resultOf(name, word, arguments);
-    return result == null ? List.of() : List.of(Reading.of(result, false, _ -> folded(new Term.Builtin(result, name, values(arguments)))));
+    return result == null
+        ? List.of()
+        : List.of(
+            Reading.of(
+                result, false, _ -> folded(new Term.Builtin(result, name, values(arguments)))));
   }
 
   @Nullable
@@ -68,20 +119,33 @@ final class Builtins {
     if (word.equals("shuffle") || word.equals("complex") || word.equals("speculation_safe_value")) {
       requireCount(name, arguments, 1);
       Type first = valueType(arguments.getFirst());
-      return word.equals("complex") && first instanceof Basic real && real.isFloating() ? real.toComplex() : first;
+      return word.equals("complex") && first instanceof Basic real && real.isFloating()
+          ? real.toComplex()
+          : first;
     }
     return null;
   }
 
   /** So that a constant's constancy can itself be used as a constant. */
   private static Term folded(Term.Builtin call) {
-    boolean known = call.name().endsWith("constant_p") && call.arguments().size() == 1 && Constants.integer(call.arguments().getFirst()) != null;
+    boolean known =
+        call.name().endsWith("constant_p")
+            && call.arguments().size() == 1
+            && Constants.integer(call.arguments().getFirst()) != null;
     return known ? Term.IntegerConstant.of(Basic.INT, 1) : call;
   }
 
   private void requireCount(String name, List<Expr> arguments, int count) {
     if (arguments.size() < count) {
-      throw new Rejection(at, "'" + name + "' takes " + count + (count == 1 ? " argument" : " arguments") + ", not " + arguments.size());
+      throw new Rejection(
+          at,
+          "'"
+              + name
+              + "' takes "
+              + count
+              + (count == 1 ? " argument" : " arguments")
+              + ", not "
+              + arguments.size());
     }
   }
 
@@ -99,25 +163,34 @@ final class Builtins {
   }
 
   private List<Reading> atomic(String name, String word, List<Expr> arguments) {
-    boolean takesObject = !word.endsWith("fence") && !word.endsWith("lock_free") && !word.equals("synchronize");
+    boolean takesObject =
+        !word.endsWith("fence") && !word.endsWith("lock_free") && !word.equals("synchronize");
     Type object = Basic.VOID;
     if (takesObject) {
       requireCount(name, arguments, 1);
       if (!(valueType(arguments.getFirst()) instanceof Type.Pointer pointer)) {
-        throw new Rejection(arguments.getFirst().at(), "the first argument of '" + name + "' must be a pointer");
+        throw new Rejection(
+            arguments.getFirst().at(), "the first argument of '" + name + "' must be a pointer");
       }
       object = pointer.target().bare();
     }
     Type value = object;
     Type result = ATOMIC_TESTS.contains(word) ? Basic.BOOL : object;
     Type type = ATOMIC_ACTIONS.contains(word) ? Basic.VOID : result;
-    return List.of(Reading.of(type, false, _ -> {
-      var terms = new ArrayList<Term>();
-      for (int index = 0; index < arguments.size(); index++) {
-        terms.add(isStoredValue(word, index) ? contexts.converted(arguments.get(index), value) : contexts.value(arguments.get(index)));
-      }
-      return new Term.Builtin(type, name, terms);
-    }));
+    return List.of(
+        Reading.of(
+            type,
+            false,
+            _ -> {
+              var terms = new ArrayList<Term>();
+              for (int index = 0; index < arguments.size(); index++) {
+                terms.add(
+                    isStoredValue(word, index)
+                        ? contexts.converted(arguments.get(index), value)
+                        : contexts.value(arguments.get(index)));
+              }
+              return new Term.Builtin(type, name, terms);
+            }));
   }
 
   private static boolean isStoredValue(String word, int index) {
@@ -132,26 +205,37 @@ final class Builtins {
   Reading nextArgument(Expr.VaArg argument) {
     Type type = new TypeChecker(site).check(argument.type());
     new Coercions(site, at).requireComplete(type);
-    return Reading.of(type, false, _ -> new Term.VaArg(type, contexts.converted(argument.list(), Basic.VA_LIST)));
+    return Reading.of(
+        type, false, _ -> new Term.VaArg(type, contexts.converted(argument.list(), Basic.VA_LIST)));
   }
 
   Term typesCompatible(Expr.TypesCompatible test) {
     var types = new TypeChecker(site);
-    boolean same = compatible(Types.deeplyUnqualified(types.check(test.left())), Types.deeplyUnqualified(types.check(test.right())));
+    boolean same =
+        compatible(
+            Types.deeplyUnqualified(types.check(test.left())),
+            Types.deeplyUnqualified(types.check(test.right())));
     return Term.IntegerConstant.of(Basic.INT, same ? 1 : 0);
   }
 
   private static boolean compatible(Type left, Type right) {
-    return Qualifiers.significant(left) == Qualifiers.significant(right) && (Conversions.canAlias(left, right) || Conversions.canAlias(right, left)) && (Types.decay(left) == left || Unifier.same(left, right));
+    return Qualifiers.significant(left) == Qualifiers.significant(right)
+        && (Conversions.canAlias(left, right) || Conversions.canAlias(right, left))
+        && (Types.decay(left) == left || Unifier.same(left, right));
   }
 
   Reading complexPart(Expr.ComplexPart part) {
     Reading operand = contexts.settle(part.operand());
     if (!(Types.referent(operand.type()).bare() instanceof Basic basic && basic.isArithmetic())) {
-      throw new Rejection(at, TypeNames.quoted(operand.type()) + " has no real and imaginary parts");
+      throw new Rejection(
+          at, TypeNames.quoted(operand.type()) + " has no real and imaginary parts");
     }
     boolean lvalue = operand.lvalue() || Types.isReference(operand.type());
-    return operand.derive(basic.toReal(), lvalue, Cost.ZERO, term -> new Term.ComplexPart(basic.toReal(), part.imaginary(), Terms.referent(term)));
+    return operand.derive(
+        basic.toReal(),
+        lvalue,
+        Cost.ZERO,
+        term -> new Term.ComplexPart(basic.toReal(), part.imaginary(), Terms.referent(term)));
   }
 
   /** The expression that a {@code _Generic} selects. */

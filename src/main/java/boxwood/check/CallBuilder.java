@@ -17,7 +17,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 
-/** Builds the term of a call that has won: witnesses, conversions, argument copies and the result. */
+/**
+ * Builds the term of a call that has won: witnesses, conversions, argument copies and the result.
+ */
 final class CallBuilder {
   private final Site site;
   private final Span at;
@@ -34,7 +36,8 @@ final class CallBuilder {
   }
 
   Term build(Callee callee, Opened opened, ArgumentMatcher.Match match, Substitution outcome) {
-    Term pointer = callee.pointer() == null ? null : coercions.value(callee.pointer().build(outcome));
+    Term pointer =
+        callee.pointer() == null ? null : coercions.value(callee.pointer().build(outcome));
     for (Reading argument : match.arguments()) {
       pending.add(argument.build(outcome));
     }
@@ -50,8 +53,10 @@ final class CallBuilder {
     if (operator == Operator.ASSIGN && pending.size() == 2) {
       checkAssignment(entry, match.arguments().getFirst());
     }
-    Term call = callee.isIntrinsic() ? new IntrinsicTerms(site, at).apply(Objects.requireNonNull(operator), type, leaves())
-        : direct(new Names(site).use(at, entry, outcome.apply(opened.arguments())), operator);
+    Term call =
+        callee.isIntrinsic()
+            ? new IntrinsicTerms(site, at).apply(Objects.requireNonNull(operator), type, leaves())
+            : direct(new Names(site).use(at, entry, outcome.apply(opened.arguments())), operator);
     MemberTracker tracker = site.frame().tracker();
     if (tracker != null && (operator == Operator.CONSTRUCT || operator == Operator.DESTROY)) {
       call = tracker.noteCall(operator, Terms.referent(first), call);
@@ -63,7 +68,9 @@ final class CallBuilder {
     Defaults defaults = entry.defaults();
     for (int remaining = missing; defaults != null && remaining > 0; remaining--) {
       Expr value = defaults.values().get(defaults.values().size() - remaining);
-      pending.add(new Contexts(site.in(defaults.scope())).converted(value, type.parameters().get(type.parameters().size() - remaining)));
+      pending.add(
+          new Contexts(site.in(defaults.scope()))
+              .converted(value, type.parameters().get(type.parameters().size() - remaining)));
     }
   }
 
@@ -84,16 +91,21 @@ final class CallBuilder {
     if (pointer instanceof Term.FunctionAddress function && function.use().type().equals(type)) {
       return direct(function.use(), null);
     }
-    return lifetimes.own(new Term.IndirectCall(at, requireResult(type), pointer, arguments(type, true)));
+    return lifetimes.own(
+        new Term.IndirectCall(at, requireResult(type), pointer, arguments(type, true)));
   }
 
   private Term direct(Use use, @Nullable Operator operator) {
     Type.Function type = use.type();
-    if (operator != null && use.isTrivial() && (operator != Operator.ASSIGN || lifetimes.isPlain(type.result()))) {
+    if (operator != null
+        && use.isTrivial()
+        && (operator != Operator.ASSIGN || lifetimes.isPlain(type.result()))) {
       return new IntrinsicTerms(site, at).apply(operator, type, leaves());
     }
     requireResult(type);
-    boolean copies = operator != Operator.DESTROY && !(operator == Operator.CONSTRUCT && Heads.isCopy(use.target().type(), false));
+    boolean copies =
+        operator != Operator.DESTROY
+            && !(operator == Operator.CONSTRUCT && Heads.isCopy(use.target().type(), false));
     List<Term> arguments = arguments(type, copies);
     site.frame().uses().add(use);
     return lifetimes.own(new Term.Call(at, use, arguments));
@@ -122,7 +134,10 @@ final class CallBuilder {
     for (Term leaf : leaves()) {
       Term value = coercions.value(leaf);
       coercions.requireComplete(value.type());
-      arguments.add(value.type().bare() instanceof Basic basic && basic.isUnit() ? Terms.cast(Basic.INT, value) : value);
+      arguments.add(
+          value.type().bare() instanceof Basic basic && basic.isUnit()
+              ? Terms.cast(Basic.INT, value)
+              : value);
     }
     if (copies) {
       arguments.replaceAll(lifetimes::copy);

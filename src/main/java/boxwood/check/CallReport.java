@@ -30,7 +30,12 @@ final class CallReport {
   Diagnostic notCallable(List<Callee> callOperators, List<List<Reading>> arguments) {
     Type object = Types.referent(arguments.getFirst().getFirst().type());
     if (callOperators.isEmpty() || !(object.bare() instanceof Type.Instance)) {
-      return Diagnostic.error(at, Excerpts.quote(at) + " calls a value of type " + TypeNames.quoted(object) + ", which is not a function");
+      return Diagnostic.error(
+          at,
+          Excerpts.quote(at)
+              + " calls a value of type "
+              + TypeNames.quoted(object)
+              + ", which is not a function");
     }
     return noMatch(Operator.CALL.identifier(), callOperators, arguments);
   }
@@ -47,27 +52,40 @@ final class CallReport {
     }
     explanations.sort((left, right) -> right.nearness - left.nearness);
     Diagnostic error = Diagnostic.error(at, headline(name, arguments));
-    for (Explanation explanation : explanations.subList(0, Math.min(MAXIMUM_CANDIDATES, explanations.size()))) {
+    for (Explanation explanation :
+        explanations.subList(0, Math.min(MAXIMUM_CANDIDATES, explanations.size()))) {
       error = error.withNotes(explanation.notes);
     }
     int omitted = explanations.size() - MAXIMUM_CANDIDATES;
-    error = omitted > 0 ? error.withNote(Span.BUILT_IN, "and " + omitted + " more, which fit less well") : error;
-    return passesVoidPointer(arguments) ? error.withHint("'void *' converts to another pointer type only under a cast") : error;
+    error =
+        omitted > 0
+            ? error.withNote(Span.BUILT_IN, "and " + omitted + " more, which fit less well")
+            : error;
+    return passesVoidPointer(arguments)
+        ? error.withHint("'void *' converts to another pointer type only under a cast")
+        : error;
   }
 
   private static boolean passesVoidPointer(List<List<Reading>> arguments) {
-    return arguments.stream().anyMatch(readings -> Types.referent(readings.getFirst().type()).bare().equals(Types.VOID_POINTER));
+    return arguments.stream()
+        .anyMatch(
+            readings ->
+                Types.referent(readings.getFirst().type()).bare().equals(Types.VOID_POINTER));
   }
 
   private static String headline(String name, List<List<Reading>> arguments) {
     var types = new ArrayList<Type>();
     for (List<Reading> readings : arguments) {
-      types.add(Types.referent(readings.stream().min(Comparator.comparing(Reading::cost)).orElseThrow().type()));
+      types.add(
+          Types.referent(
+              readings.stream().min(Comparator.comparing(Reading::cost)).orElseThrow().type()));
     }
     Operator operator = Operator.named(name);
     if (operator == Operator.CONSTRUCT && !types.isEmpty()) {
       String object = TypeNames.quoted(types.removeFirst());
-      return types.isEmpty() ? object + " has no default constructor" : "no constructor of " + object + " takes (" + TypeNames.list(types) + ")";
+      return types.isEmpty()
+          ? object + " has no default constructor"
+          : "no constructor of " + object + " takes (" + TypeNames.list(types) + ")";
     }
     if (operator == Operator.DESTROY && types.size() == 1) {
       return TypeNames.quoted(types.getFirst()) + " has no destructor";
@@ -76,13 +94,16 @@ final class CallReport {
     if (operator != null) {
       return "no operator '" + operator.symbol() + "' takes " + taken;
     }
-    return name.isEmpty() ? "the function called does not take " + taken : "no function '" + name + "' takes " + taken;
+    return name.isEmpty()
+        ? "the function called does not take " + taken
+        : "no function '" + name + "' takes " + taken;
   }
 
   private Explanation explain(Callee callee, List<List<Reading>> arguments) {
     Entry entry = callee.source();
     Span place = entry == null ? Span.BUILT_IN : entry.at();
-    String candidate = "candidate '" + (entry == null ? TypeNames.of(callee.declared()) : entry.toString()) + "' ";
+    String candidate =
+        "candidate '" + (entry == null ? TypeNames.of(callee.declared()) : entry.toString()) + "' ";
     // The user's own declarations come first among equals.
     int bonus = !place.isBuiltIn() && place.origin() == SourceText.Origin.USER ? 1 : 0;
     for (Pruning.Failure failure : pruning.failures()) {
@@ -99,11 +120,33 @@ final class CallReport {
     matcher.match(Bindings.EMPTY);
     ArgumentMatcher.Mismatch mismatch = matcher.mismatch();
     int count = callee.declared().parameters().size();
-    boolean countFits = count == arguments.size() || callee.declared().variadic() || Types.mentions(callee.declared(), Types::isPack) || callee.defaults() != null;
+    boolean countFits =
+        count == arguments.size()
+            || callee.declared().variadic()
+            || Types.mentions(callee.declared(), Types::isPack)
+            || callee.defaults() != null;
     if (mismatch.wanted() == null || mismatch.offered() == null || !countFits) {
-      return new Explanation(bonus, List.of(new Diagnostic.Note(place, candidate + "takes " + count + (count == 1 ? " argument" : " arguments") + ", not " + arguments.size())));
+      return new Explanation(
+          bonus,
+          List.of(
+              new Diagnostic.Note(
+                  place,
+                  candidate
+                      + "takes "
+                      + count
+                      + (count == 1 ? " argument" : " arguments")
+                      + ", not "
+                      + arguments.size())));
     }
-    String why = "needs " + TypeNames.quoted(mismatch.wanted()) + " for argument " + (mismatch.argument() + 1) + ", not " + TypeNames.quoted(Types.referent(mismatch.offered()));
-    return new Explanation(2 * (mismatch.argument() + 1) + bonus, List.of(new Diagnostic.Note(place, candidate + why)));
+    String why =
+        "needs "
+            + TypeNames.quoted(mismatch.wanted())
+            + " for argument "
+            + (mismatch.argument() + 1)
+            + ", not "
+            + TypeNames.quoted(Types.referent(mismatch.offered()));
+    return new Explanation(
+        2 * (mismatch.argument() + 1) + bonus,
+        List.of(new Diagnostic.Note(place, candidate + why)));
   }
 }

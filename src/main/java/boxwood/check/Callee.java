@@ -18,7 +18,12 @@ record Callee(Type.Function declared, @Nullable Entry entry, @Nullable Reading p
 
   ArgumentMatcher matcher(Span at, Opened opened, List<List<Reading>> arguments) {
     Defaults defaults = defaults();
-    return new ArgumentMatcher(at, opened.type(), defaults == null ? 0 : defaults.values().size(), isIntrinsic(), arguments);
+    return new ArgumentMatcher(
+        at,
+        opened.type(),
+        defaults == null ? 0 : defaults.values().size(),
+        isIntrinsic(),
+        arguments);
   }
 
   /** The declaration behind it, if it is one or names one. */

@@ -36,10 +36,13 @@ final class Calls {
   List<Reading> byName(String name, List<List<Reading>> written, @Nullable Type target) {
     Operator operator = Operator.named(name);
     boolean makesOrUnmakes = operator == Operator.CONSTRUCT || operator == Operator.DESTROY;
-    List<List<Reading>> arguments = makesOrUnmakes && !written.isEmpty() ? withUnqualifiedFirst(written) : written;
+    List<List<Reading>> arguments =
+        makesOrUnmakes && !written.isEmpty() ? withUnqualifiedFirst(written) : written;
     var callees = new ArrayList<Callee>();
     var objects = new ArrayList<Reading>();
-    for (Entry entry : new Overloads(site).callable(name, operator == null ? List.of() : typesOf(arguments), false)) {
+    for (Entry entry :
+        new Overloads(site)
+            .callable(name, operator == null ? List.of() : typesOf(arguments), false)) {
       if (entry.isFunction()) {
         callees.add(new Callee(Objects.requireNonNull(entry.callable()), entry, null));
       } else {
@@ -50,12 +53,17 @@ final class Calls {
       Entry builtin = new Names(site).undeclared(at, name);
       callees.add(new Callee(Objects.requireNonNull(builtin.callable()), builtin, null));
     }
-    List<Reading> pieceByPiece = operator != null && (makesOrUnmakes || operator.isAssignment()) ? new TupleAssignments(site, at, operator).readings(arguments) : List.of();
-    return resolve(name, callees, new ExtraReadings(site, at).addTo(objects), arguments, pieceByPiece, target);
+    List<Reading> pieceByPiece =
+        operator != null && (makesOrUnmakes || operator.isAssignment())
+            ? new TupleAssignments(site, at, operator).readings(arguments)
+            : List.of();
+    return resolve(
+        name, callees, new ExtraReadings(site, at).addTo(objects), arguments, pieceByPiece, target);
   }
 
   /** The readings of a call of an expression. */
-  List<Reading> byValue(List<Reading> callee, List<List<Reading>> arguments, @Nullable Type target) {
+  List<Reading> byValue(
+      List<Reading> callee, List<List<Reading>> arguments, @Nullable Type target) {
     return resolve("", new ArrayList<>(), callee, arguments, List.of(), target);
   }
 
@@ -64,8 +72,12 @@ final class Calls {
     var receivers = new ArrayList<Reading>();
     for (Reading reading : arguments.getFirst()) {
       Type object = Types.referent(reading.type());
-      Type bare = Types.isReference(reading.type()) ? new Type.Reference(object.bare()) : object.bare();
-      receivers.add(object.qualifiers() == 0 ? reading : reading.derive(bare, reading.lvalue(), Cost.ZERO, term -> term));
+      Type bare =
+          Types.isReference(reading.type()) ? new Type.Reference(object.bare()) : object.bare();
+      receivers.add(
+          object.qualifiers() == 0
+              ? reading
+              : reading.derive(bare, reading.lvalue(), Cost.ZERO, term -> term));
     }
     var result = new ArrayList<>(arguments);
     result.set(0, receivers);
@@ -90,7 +102,13 @@ final class Calls {
     return operands;
   }
 
-  private List<Reading> resolve(String name, List<Callee> callees, List<Reading> objects, List<List<Reading>> arguments, List<Reading> more, @Nullable Type target) {
+  private List<Reading> resolve(
+      String name,
+      List<Callee> callees,
+      List<Reading> objects,
+      List<List<Reading>> arguments,
+      List<Reading> more,
+      @Nullable Type target) {
     var functors = new ArrayList<Reading>();
     for (Reading object : objects) {
       Type.Function function = Entry.functionIn(object.type());
@@ -107,7 +125,10 @@ final class Calls {
       withFunctor.addAll(arguments);
       for (Entry entry : site.scope().lookup(Operator.CALL.identifier())) {
         if (entry.callable() instanceof Type.Function type) {
-          callOperators.add(entry.isFunction() ? new Callee(type, entry, null) : new Callee(type, null, new Names(site).reading(at, entry)));
+          callOperators.add(
+              entry.isFunction()
+                  ? new Callee(type, entry, null)
+                  : new Callee(type, null, new Names(site).reading(at, entry)));
         }
       }
     }
@@ -123,19 +144,29 @@ final class Calls {
       }
       if (goal == null) {
         var report = new CallReport(at, pruning);
-        throw new Rejection(callees.isEmpty() && !functors.isEmpty() ? report.notCallable(callOperators, withFunctor) : report.noMatch(name, callees, arguments));
+        throw new Rejection(
+            callees.isEmpty() && !functors.isEmpty()
+                ? report.notCallable(callOperators, withFunctor)
+                : report.noMatch(name, callees, arguments));
       }
     }
   }
 
-  private void addMatches(List<Callee> callees, List<List<Reading>> arguments, @Nullable Type target, List<Reading> readings) {
+  private void addMatches(
+      List<Callee> callees,
+      List<List<Reading>> arguments,
+      @Nullable Type target,
+      List<Reading> readings) {
     for (Callee callee : callees) {
       if (!ArgumentMatcher.mayMatch(callee.declared(), arguments)) {
         continue;
       }
       Opened opened = Opened.of(callee.declared());
       Type result = opened.type().result();
-      Bindings start = target == null || Types.isVoid(result) ? Bindings.EMPTY : CommonTypes.loose(result, target, Bindings.EMPTY);
+      Bindings start =
+          target == null || Types.isVoid(result)
+              ? Bindings.EMPTY
+              : CommonTypes.loose(result, target, Bindings.EMPTY);
       if (start != null) {
         for (ArgumentMatcher.Match match : callee.matcher(at, opened, arguments).match(start)) {
           readings.add(reading(callee, opened, match));
@@ -146,7 +177,8 @@ final class Calls {
 
   private Reading reading(Callee callee, Opened opened, ArgumentMatcher.Match match) {
     Forall clause = callee.declared().forall();
-    Cost own = match.cost().plus(Cost.generic(0, clause.variables().size(), clause.assertions().size()));
+    Cost own =
+        match.cost().plus(Cost.generic(0, clause.variables().size(), clause.assertions().size()));
     Defaults defaults = callee.defaults();
     if (defaults != null) {
       own = own.plus(defaults.cost(match.missing()));
@@ -159,13 +191,23 @@ final class Calls {
       operands = new ArrayList<>(operands);
       operands.add(Objects.requireNonNull(callee.pointer()));
     }
-    Reading reading = Reading.combining(operands, Types.unqualified(opened.type().result()), false, own, match.bindings(),
-        outcome -> new CallBuilder(site, at).build(callee, opened, match, outcome));
-    reading = reading.withOrigin(callee.source(), callee.source() == null ? List.of() : match.arguments());
+    Reading reading =
+        Reading.combining(
+            operands,
+            Types.unqualified(opened.type().result()),
+            false,
+            own,
+            match.bindings(),
+            outcome -> new CallBuilder(site, at).build(callee, opened, match, outcome));
+    reading =
+        reading.withOrigin(
+            callee.source(), callee.source() == null ? List.of() : match.arguments());
     return entry == null ? reading : reading.demanding(entry.clause(), opened.arguments());
   }
 
-  /** Built-in operators compete whatever their results, so {@code i + j} is always an int addition. */
+  /**
+   * Built-in operators compete whatever their results, so {@code i + j} is always an int addition.
+   */
   private static List<Reading> withCheapestIntrinsics(List<Reading> readings) {
     Cost least = null;
     for (Reading reading : readings) {
@@ -175,7 +217,8 @@ final class Calls {
     }
     Cost cheapest = least;
     if (cheapest != null && readings.size() > 1) {
-      readings.removeIf(reading -> isIntrinsicCall(reading) && reading.cost().compareTo(cheapest) > 0);
+      readings.removeIf(
+          reading -> isIntrinsicCall(reading) && reading.cost().compareTo(cheapest) > 0);
     }
     return readings;
   }

@@ -34,19 +34,38 @@ final class Casts {
       return List.of(select(operands, target));
     }
     if (Types.isVoid(target)) {
-      return List.of(new Contexts(site).settle(at, operands).derive(Basic.VOID, false, Cost.ZERO, Terms::discard));
+      return List.of(
+          new Contexts(site)
+              .settle(at, operands)
+              .derive(Basic.VOID, false, Cost.ZERO, Terms::discard));
     }
     if (Types.decay(target) != target) {
-      throw new Rejection(at, "nothing can be cast to " + TypeNames.quoted(target) + ", an array or function type");
+      throw new Rejection(
+          at, "nothing can be cast to " + TypeNames.quoted(target) + ", an array or function type");
     }
     List<Reading> conversions = new Contexts(site).conversions(at, operands, target, true);
     if (conversions.isEmpty()) {
-      throw new Rejection(at, "a value of type " + TypeNames.quoted(Types.referent(operands.getFirst().type())) + " cannot be cast to " + TypeNames.quoted(target));
+      throw new Rejection(
+          at,
+          "a value of type "
+              + TypeNames.quoted(Types.referent(operands.getFirst().type()))
+              + " cannot be cast to "
+              + TypeNames.quoted(target));
     }
     Reading result = new Pruning(site, at).choose(conversions, true);
-    if (target.equals(Types.VOID_POINTER) && operands.getFirst().type() == Basic.ZERO && cast.operand() instanceof Expr.IntegerLiteral) {
+    if (target.equals(Types.VOID_POINTER)
+        && operands.getFirst().type() == Basic.ZERO
+        && cast.operand() instanceof Expr.IntegerLiteral) {
       // C's null pointer constant converts to any pointer.
-      return List.of(result, Reading.combining(List.of(), Basic.ZERO, false, Conversions.LAST_RESORT, Bindings.EMPTY, _ -> Terms.ZERO));
+      return List.of(
+          result,
+          Reading.combining(
+              List.of(),
+              Basic.ZERO,
+              false,
+              Conversions.LAST_RESORT,
+              Bindings.EMPTY,
+              _ -> Terms.ZERO));
     }
     return List.of(result);
   }
@@ -57,7 +76,14 @@ final class Casts {
       Type type = Types.isReference(target) ? operand.type() : Types.referent(operand.type());
       Bindings bindings = Unifier.unqualified(target, type, Bindings.EMPTY);
       if (bindings != null) {
-        selected.add(Reading.combining(List.of(operand), operand.type(), operand.lvalue(), operand.own(), bindings, operand.builder()));
+        selected.add(
+            Reading.combining(
+                List.of(operand),
+                operand.type(),
+                operand.lvalue(),
+                operand.own(),
+                bindings,
+                operand.builder()));
       }
     }
     if (selected.isEmpty()) {

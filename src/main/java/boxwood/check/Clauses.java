@@ -57,7 +57,9 @@ final class Clauses {
   }
 
   private Forall result() {
-    return variables.isEmpty() && assertions.isEmpty() ? Forall.NONE : new Forall(List.copyOf(variables), List.copyOf(assertions));
+    return variables.isEmpty() && assertions.isEmpty()
+        ? Forall.NONE
+        : new Forall(List.copyOf(variables), List.copyOf(assertions));
   }
 
   Forall trait(List<ForallSyntax> clauses, Decl.Trait trait) {
@@ -67,14 +69,18 @@ final class Clauses {
   }
 
   private void addVariable(ForallSyntax.Parameter parameter, boolean ofTrait) {
-    TypeVariable variable = switch (parameter.kind()) {
-      case VALUE, SIZED -> new TypeVariable(parameter.name(), TypeVariable.Kind.OBJECT, true);
-      case OBJECT -> new TypeVariable(parameter.name(), TypeVariable.Kind.OBJECT, false);
-      case PACK -> new TypeVariable(parameter.name(), TypeVariable.Kind.PACK, true);
-      case FUNCTION -> new TypeVariable(parameter.name(), TypeVariable.Kind.FUNCTION, false);
-      case DIMENSION -> new TypeVariable(parameter.name(), TypeVariable.Kind.DIMENSION, false);
-    };
-    defaults.add(parameter.defaultType() == null ? Optional.empty() : Optional.of(new TypeChecker(site).check(parameter.defaultType())));
+    TypeVariable variable =
+        switch (parameter.kind()) {
+          case VALUE, SIZED -> new TypeVariable(parameter.name(), TypeVariable.Kind.OBJECT, true);
+          case OBJECT -> new TypeVariable(parameter.name(), TypeVariable.Kind.OBJECT, false);
+          case PACK -> new TypeVariable(parameter.name(), TypeVariable.Kind.PACK, true);
+          case FUNCTION -> new TypeVariable(parameter.name(), TypeVariable.Kind.FUNCTION, false);
+          case DIMENSION -> new TypeVariable(parameter.name(), TypeVariable.Kind.DIMENSION, false);
+        };
+    defaults.add(
+        parameter.defaultType() == null
+            ? Optional.empty()
+            : Optional.of(new TypeChecker(site).check(parameter.defaultType())));
     variables.add(variable);
     declare(site.scope(), variable, parameter.at());
     if (parameter.kind() == ForallSyntax.Kind.VALUE && !ofTrait) {
@@ -109,18 +115,34 @@ final class Clauses {
       trait = new Forall(List.of(new TypeVariable("T", TypeVariable.Kind.OBJECT, true)), List.of());
     }
     if (trait == null) {
-      throw new Rejection(site.unit().failedNames().getOrDefault(use.name(), Diagnostic.error(use.at(), "there is no trait '" + use.name() + "'")));
+      throw new Rejection(
+          site.unit()
+              .failedNames()
+              .getOrDefault(
+                  use.name(),
+                  Diagnostic.error(use.at(), "there is no trait '" + use.name() + "'")));
     }
     if (arguments.size() != trait.variables().size()) {
-      throw new Rejection(use.at(), "the trait '" + use.name() + "' takes " + trait.variables().size() + " arguments, not " + arguments.size());
+      throw new Rejection(
+          use.at(),
+          "the trait '"
+              + use.name()
+              + "' takes "
+              + trait.variables().size()
+              + " arguments, not "
+              + arguments.size());
     }
     for (int index = 0; index < arguments.size(); index++) {
-      if (trait.variables().get(index).isSized() && arguments.get(index).bare() instanceof TypeVariable variable
-          && variable.kind() == TypeVariable.Kind.OBJECT && variables.contains(variable)) {
+      if (trait.variables().get(index).isSized()
+          && arguments.get(index).bare() instanceof TypeVariable variable
+          && variable.kind() == TypeVariable.Kind.OBJECT
+          && variables.contains(variable)) {
         variable.makeSized();
       }
     }
-    Substitution.of(trait.variables(), arguments).applyToAssertions(trait.assertions()).forEach(this::add);
+    Substitution.of(trait.variables(), arguments)
+        .applyToAssertions(trait.assertions())
+        .forEach(this::add);
   }
 
   private void addMembers(List<Decl.Declaration> members, @Nullable String trait) {
@@ -128,7 +150,10 @@ final class Clauses {
     for (Decl.Declaration member : members) {
       for (Decl.Declarator declarator : member.declarators()) {
         ForallSyntax own = member.specifiers().forall();
-        Type type = own == null ? types.check(declarator.type()) : types.polymorphic(declarator.type(), List.of(own));
+        Type type =
+            own == null
+                ? types.check(declarator.type())
+                : types.polymorphic(declarator.type(), List.of(own));
         String name = Objects.requireNonNullElse(declarator.name(), "");
         Type.Function function = Entry.functionIn(type);
         if (function != null) {

@@ -43,11 +43,21 @@ final class Coercions {
   /** As {@link #convert}, but a reference may reinterpret its object. */
   Term cast(Term term, Type to) {
     if (Types.isReference(to)) {
-      return bind(term, to, !Types.isConst(Types.referent(to)) || !Conversions.isNumber(Types.referent(to)) || Types.isReference(term.type()));
+      return bind(
+          term,
+          to,
+          !Types.isConst(Types.referent(to))
+              || !Conversions.isNumber(Types.referent(to))
+              || Types.isReference(term.type()));
     }
     Term result = convert(term, to);
-    boolean mayBeWider = result instanceof Term.Unary || result instanceof Term.Binary || result instanceof Term.Conditional;
-    return mayBeWider && to.bare() instanceof Basic basic && basic.isArithmetic() ? new Term.Cast(basic, result) : result;
+    boolean mayBeWider =
+        result instanceof Term.Unary
+            || result instanceof Term.Binary
+            || result instanceof Term.Conditional;
+    return mayBeWider && to.bare() instanceof Basic basic && basic.isArithmetic()
+        ? new Term.Cast(basic, result)
+        : result;
   }
 
   /** The term as an operand: references followed, arrays and functions decayed. */
@@ -57,7 +67,9 @@ final class Coercions {
     if (bare instanceof Type.Function) {
       return Terms.addressOf(object);
     }
-    return bare instanceof Type.Array ? new Term.Cast(Types.decay(bare), addressable(object)) : object;
+    return bare instanceof Type.Array
+        ? new Term.Cast(Types.decay(bare), addressable(object))
+        : object;
   }
 
   private Term toValue(Term term, Type to) {
@@ -65,14 +77,23 @@ final class Coercions {
     if (from instanceof Type.Tuple && !from.equals(to.bare())) {
       return fromTuple(term, to);
     }
-    if (from instanceof Enumeration source && to.bare() instanceof Enumeration target && source != target) {
+    if (from instanceof Enumeration source
+        && to.bare() instanceof Enumeration target
+        && source != target) {
       int offset = 0;
       for (Enumeration.Inlined step : target.pathTo(source)) {
         offset += step.offset();
       }
-      Term shifted = new Term.Binary(Basic.INT, Operator.ADD, Terms.cast(Basic.INT, term), Term.IntegerConstant.of(Basic.INT, offset));
+      Term shifted =
+          new Term.Binary(
+              Basic.INT,
+              Operator.ADD,
+              Terms.cast(Basic.INT, term),
+              Term.IntegerConstant.of(Basic.INT, offset));
       BigInteger constant = Constants.integer(shifted);
-      return constant != null ? new Term.IntegerConstant(target, constant) : Terms.cast(target, shifted);
+      return constant != null
+          ? new Term.IntegerConstant(target, constant)
+          : Terms.cast(target, shifted);
     }
     if (from instanceof Type.Instance || from instanceof TypeVariable) {
       requireComplete(from);
@@ -86,15 +107,23 @@ final class Coercions {
 
   void requireComplete(Type type) {
     if (!Types.isComplete(type)) {
-      throw new Rejection(at, "a value of the incomplete type " + TypeNames.quoted(type) + " cannot be used");
+      throw new Rejection(
+          at, "a value of the incomplete type " + TypeNames.quoted(type) + " cannot be used");
     }
   }
 
   /** For a transparent union parameter, and for a cast to a union. */
   private Term intoUnion(Term term, Type.Instance union) {
     Field field = Objects.requireNonNull(acceptingField(term.type(), union));
-    var item = new Initializer.Item(List.of(new Initializer.Member(field)), convert(term, union.typeOf(field)));
-    return site.frame().temporary(site.frame().local(at, "argument", union), new Initializer.Parts(List.of(item)), null, null);
+    var item =
+        new Initializer.Item(
+            List.of(new Initializer.Member(field)), convert(term, union.typeOf(field)));
+    return site.frame()
+        .temporary(
+            site.frame().local(at, "argument", union),
+            new Initializer.Parts(List.of(item)),
+            null,
+            null);
   }
 
   /** The member of a union that a value converts to most cheaply. */
@@ -123,7 +152,10 @@ final class Coercions {
     for (int index = 0; index < wanted.size(); index++) {
       converted.add(convert(parts.get(index), wanted.get(index)));
     }
-    Term result = to.bare() instanceof Type.Tuple ? new Term.Composite(to.bare(), converted) : converted.getFirst();
+    Term result =
+        to.bare() instanceof Type.Tuple
+            ? new Term.Composite(to.bare(), converted)
+            : converted.getFirst();
     for (Term surplus : parts.subList(wanted.size(), parts.size())) {
       if (!Terms.isPure(surplus)) {
         result = site.frame().stable(at, result, effects);
@@ -179,7 +211,9 @@ final class Coercions {
     Term term = Conversions.offered(source.type(), to) == source.type() ? source : value(source);
     int depth = Types.referenceDepth(to);
     Type wanted = Types.referent(to);
-    if (!reinterpret && !Types.isReference(term.type()) && !Conversions.canAlias(term.type(), wanted)) {
+    if (!reinterpret
+        && !Types.isReference(term.type())
+        && !Conversions.canAlias(term.type(), wanted)) {
       term = site.frame().image(at, toValue(term, wanted), Term.Extent.BLOCK);
     }
     while (Types.referenceDepth(term.type()) > depth) {
@@ -199,8 +233,16 @@ final class Coercions {
       return site.frame().image(at, term, Term.Extent.BLOCK);
     }
     boolean isMember = term instanceof Term.Member || term instanceof Term.Component;
-    if (!Terms.isLvalue(term) && !isMember && !Types.isReference(term.type()) && !Types.isConst(wanted)) {
-      site.unit().warn(at, "reference-conversion", "a reference that is not const is bound to a temporary " + TypeNames.quoted(term.type()));
+    if (!Terms.isLvalue(term)
+        && !isMember
+        && !Types.isReference(term.type())
+        && !Types.isConst(wanted)) {
+      site.unit()
+          .warn(
+              at,
+              "reference-conversion",
+              "a reference that is not const is bound to a temporary "
+                  + TypeNames.quoted(term.type()));
     }
     return addressable(term);
   }

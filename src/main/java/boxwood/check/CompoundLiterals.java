@@ -32,7 +32,8 @@ final class CompoundLiterals {
 
   private Term build(Expr.CompoundLiteral literal, Type type) {
     Frame frame = site.frame();
-    Variable.Storage storage = frame.routine() == null ? Variable.Storage.STATIC : Variable.Storage.AUTOMATIC;
+    Variable.Storage storage =
+        frame.routine() == null ? Variable.Storage.STATIC : Variable.Storage.AUTOMATIC;
     var variable = new Variable(at, "literal", type, storage, Linkage.INTERNAL, frame.routine());
     var initializations = new Initializations(site, at);
     boolean constructed = !literal.plain() && new Lifetimes(site, at).isManaged(type);
@@ -40,9 +41,18 @@ final class CompoundLiterals {
       initializations.define(variable, literal.items(), literal.plain());
       return new Term.Load(variable);
     }
-    Statement.Declare declaration = initializations.plan(variable, literal.items(), literal.plain());
-    Term.Extent extent = constructed && frame.evaluation() == Frame.Evaluation.REPEATED ? Term.Extent.FULL_EXPRESSION : Term.Extent.BLOCK;
-    return frame.lasting(extent, variable, declaration.initializer(), asTerm(declaration.construction()), declaration.destructor());
+    Statement.Declare declaration =
+        initializations.plan(variable, literal.items(), literal.plain());
+    Term.Extent extent =
+        constructed && frame.evaluation() == Frame.Evaluation.REPEATED
+            ? Term.Extent.FULL_EXPRESSION
+            : Term.Extent.BLOCK;
+    return frame.lasting(
+        extent,
+        variable,
+        declaration.initializer(),
+        asTerm(declaration.construction()),
+        declaration.destructor());
   }
 
   @Nullable
@@ -50,6 +60,8 @@ final class CompoundLiterals {
     if (construction.isEmpty()) {
       return null;
     }
-    return construction.size() == 1 && construction.getFirst() instanceof Statement.Evaluate only ? only.term() : new Term.Statements(Basic.VOID, construction, null);
+    return construction.size() == 1 && construction.getFirst() instanceof Statement.Evaluate only
+        ? only.term()
+        : new Term.Statements(Basic.VOID, construction, null);
   }
 }

@@ -44,15 +44,27 @@ final class Conditionals {
   Reading logical(Expr.Logical logical) {
     Reading left = test(logical.left());
     Reading right = test(logical.right());
-    return Reading.combining(List.of(left, right), Basic.INT, false, Cost.ZERO, Bindings.EMPTY,
-        outcome -> new Term.Logical(logical.isAnd(), left.build(outcome), later(() -> right.build(outcome))));
+    return Reading.combining(
+        List.of(left, right),
+        Basic.INT,
+        false,
+        Cost.ZERO,
+        Bindings.EMPTY,
+        outcome ->
+            new Term.Logical(
+                logical.isAnd(), left.build(outcome), later(() -> right.build(outcome))));
   }
 
   List<Reading> comma(Expr.Comma comma) {
     Reading first = contexts.settle(comma.first());
     var readings = new ArrayList<Reading>();
     for (Reading second : expressions.interpret(comma.second())) {
-      readings.add(second.withBuilder(outcome -> Terms.sequence(List.of(Terms.discard(Contexts.build(at, first))), later(() -> second.build(outcome)))));
+      readings.add(
+          second.withBuilder(
+              outcome ->
+                  Terms.sequence(
+                      List.of(Terms.discard(Contexts.build(at, first))),
+                      later(() -> second.build(outcome)))));
     }
     return readings;
   }
@@ -69,10 +81,13 @@ final class Conditionals {
       var effects = new ArrayList<Term>();
       whenTrue = List.of(Reading.of(Types.referent(value.type()), false, _ -> held.getLast()));
       Reading once = contexts.conditionReading(at, whenTrue);
-      test = once.withBuilder(outcome -> {
-        held.add(site.frame().stable(at, Terms.referent(Contexts.build(at, value)), effects));
-        return Terms.sequence(effects, once.build(outcome));
-      });
+      test =
+          once.withBuilder(
+              outcome -> {
+                held.add(
+                    site.frame().stable(at, Terms.referent(Contexts.build(at, value)), effects));
+                return Terms.sequence(effects, once.build(outcome));
+              });
     }
     List<Reading> whenFalse = expressions.interpret(conditional.whenFalse());
     var readings = new ArrayList<Reading>();
@@ -82,8 +97,12 @@ final class Conditionals {
       }
     }
     if (readings.isEmpty()) {
-      throw new Rejection(at, "the branches of this conditional have no common type: " + TypeNames.quoted(Types.referent(whenTrue.getFirst().type()))
-          + " and " + TypeNames.quoted(Types.referent(whenFalse.getFirst().type())));
+      throw new Rejection(
+          at,
+          "the branches of this conditional have no common type: "
+              + TypeNames.quoted(Types.referent(whenTrue.getFirst().type()))
+              + " and "
+              + TypeNames.quoted(Types.referent(whenFalse.getFirst().type())));
     }
     return readings;
   }
@@ -95,7 +114,10 @@ final class Conditionals {
     }
     Bindings bindings = common.bindings();
     Type type = bindings.apply(common.type());
-    Cost cost = Types.isVoid(type) && !(Types.isVoid(left.type()) && Types.isVoid(right.type())) ? Conversions.LAST_RESORT : Cost.ZERO;
+    Cost cost =
+        Types.isVoid(type) && !(Types.isVoid(left.type()) && Types.isVoid(right.type()))
+            ? Conversions.LAST_RESORT
+            : Cost.ZERO;
     for (Reading branch : List.of(left, right)) {
       Type bound = bindings.apply(branch.type());
       Cost conversion = Conversions.implicit(bound, branch.lvalue(), type);
@@ -104,14 +126,23 @@ final class Conditionals {
       }
       cost = cost.plus(conversion).plus(bound == branch.type() ? Cost.ZERO : Cost.POLYMORPHIC);
     }
-    readings.add(Reading.combining(List.of(test, left, right), type, false, cost, bindings, outcome -> {
-      var coercions = new Coercions(site, at);
-      Type result = outcome.apply(type);
-      return new Term.Conditional(result, test.build(outcome), later(() -> coercions.convert(left.build(outcome), result)), later(() -> coercions.convert(right.build(outcome), result)));
-    }));
+    readings.add(
+        Reading.combining(
+            List.of(test, left, right),
+            type,
+            false,
+            cost,
+            bindings,
+            outcome -> {
+              var coercions = new Coercions(site, at);
+              Type result = outcome.apply(type);
+              return new Term.Conditional(
+                  result,
+                  test.build(outcome),
+                  later(() -> coercions.convert(left.build(outcome), result)),
+                  later(() -> coercions.convert(right.build(outcome), result)));
+            }));
   }
-
-  
 
   @Nullable
   private static CommonTypes.Common common(Type left, Type right) {
@@ -123,7 +154,8 @@ final class Conditionals {
     if (Types.isReference(left) && Types.isReference(right) && Types.decay(one) == one) {
       Bindings bindings = Unifier.unqualified(one, other, Bindings.EMPTY);
       if (bindings != null) {
-        return new CommonTypes.Common(new Type.Reference(Types.qualify(one, other.qualifiers())), bindings);
+        return new CommonTypes.Common(
+            new Type.Reference(Types.qualify(one, other.qualifiers())), bindings);
       }
     }
     Type first = Types.decay(one).bare();

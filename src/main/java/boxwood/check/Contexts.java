@@ -32,16 +32,24 @@ final class Contexts {
 
   /** Builds a winner. An unsized variable that nothing has bound can be anything, so it is void. */
   static Term build(Span at, Reading reading) {
-    return reading.build(variable -> {
-      if (!variable.isOpen()) {
-        return null;
-      }
-      if (variable.kind() == TypeVariable.Kind.OBJECT && !variable.isSized()) {
-        return Basic.VOID;
-      }
-      throw new Rejection(Diagnostic.error(at, "nothing in " + Excerpts.quote(at) + " determines the type '" + variable.name() + "'")
-          .withHint("a cast on the result gives it"));
-    });
+    return reading.build(
+        variable -> {
+          if (!variable.isOpen()) {
+            return null;
+          }
+          if (variable.kind() == TypeVariable.Kind.OBJECT && !variable.isSized()) {
+            return Basic.VOID;
+          }
+          throw new Rejection(
+              Diagnostic.error(
+                      at,
+                      "nothing in "
+                          + Excerpts.quote(at)
+                          + " determines the type '"
+                          + variable.name()
+                          + "'")
+                  .withHint("a cast on the result gives it"));
+        });
   }
 
   private List<Reading> interpret(Expr expr, @Nullable Type target) {
@@ -66,7 +74,11 @@ final class Contexts {
     var costed = new ArrayList<Reading>();
     for (Reading reading : readings) {
       int values = reading.isTuple() ? reading.pieces().size() : 1;
-      costed.add(readings.size() == 1 || Types.isVoid(reading.type()) ? reading : reading.derive(reading.type(), reading.lvalue(), Cost.safe(1 + values), term -> term));
+      costed.add(
+          readings.size() == 1 || Types.isVoid(reading.type())
+              ? reading
+              : reading.derive(
+                  reading.type(), reading.lvalue(), Cost.safe(1 + values), term -> term));
     }
     return new Pruning(site, at).choose(costed, false);
   }
@@ -96,21 +108,46 @@ final class Contexts {
 
   static Diagnostic noConversion(Span at, List<Reading> readings, Type target) {
     Type type = Types.referent(readings.getFirst().type());
-    Diagnostic error = Diagnostic.error(at, Excerpts.quote(at) + " has type " + TypeNames.quoted(type) + ", which does not convert to " + TypeNames.quoted(target));
-    return type.bare().equals(Types.VOID_POINTER) && target.bare() instanceof Type.Pointer ? error.withHint("'void *' converts to another pointer type only under a cast") : error;
+    Diagnostic error =
+        Diagnostic.error(
+            at,
+            Excerpts.quote(at)
+                + " has type "
+                + TypeNames.quoted(type)
+                + ", which does not convert to "
+                + TypeNames.quoted(target));
+    return type.bare().equals(Types.VOID_POINTER) && target.bare() instanceof Type.Pointer
+        ? error.withHint("'void *' converts to another pointer type only under a cast")
+        : error;
   }
 
   /** Each reading that converts to the target, converted and not yet pruned. */
   List<Reading> conversions(Span at, List<Reading> readings, Type target, boolean explicit) {
     var converted = new ArrayList<Reading>();
     for (Reading reading : readings) {
-      Bindings bindings = Objects.requireNonNullElse(CommonTypes.loose(target, Conversions.offered(reading.type(), target), Bindings.EMPTY), Bindings.EMPTY);
+      Bindings bindings =
+          Objects.requireNonNullElse(
+              CommonTypes.loose(
+                  target, Conversions.offered(reading.type(), target), Bindings.EMPTY),
+              Bindings.EMPTY);
       Type type = bindings.apply(reading.type());
-      Cost cost = explicit ? castCost(type, reading.lvalue(), target) : implicitCost(type, reading.lvalue(), target);
+      Cost cost =
+          explicit
+              ? castCost(type, reading.lvalue(), target)
+              : implicitCost(type, reading.lvalue(), target);
       if (cost != null) {
         var coercions = new Coercions(site, at);
-        converted.add(Reading.combining(List.of(reading), target, reading.lvalue() && !Types.isReference(target), cost, bindings,
-            outcome -> explicit ? coercions.cast(reading.build(outcome), target) : coercions.convert(reading.build(outcome), target)));
+        converted.add(
+            Reading.combining(
+                List.of(reading),
+                target,
+                reading.lvalue() && !Types.isReference(target),
+                cost,
+                bindings,
+                outcome ->
+                    explicit
+                        ? coercions.cast(reading.build(outcome), target)
+                        : coercions.convert(reading.build(outcome), target)));
       }
     }
     return converted;
@@ -123,7 +160,9 @@ final class Contexts {
       return Conversions.LAST_RESORT;
     }
     // An open variable that unification left unbound must not pass for the target.
-    return value instanceof TypeVariable && Types.isOpen(value) ? null : Conversions.implicit(type, lvalue, target);
+    return value instanceof TypeVariable && Types.isOpen(value)
+        ? null
+        : Conversions.implicit(type, lvalue, target);
   }
 
   @Nullable
@@ -133,7 +172,10 @@ final class Contexts {
       return null;
     }
     Cost cost = Conversions.explicit(type, lvalue, target);
-    if (cost == null && target.bare() instanceof Type.Instance union && union.aggregate().isUnion() && Coercions.acceptingField(type, union) != null) {
+    if (cost == null
+        && target.bare() instanceof Type.Instance union
+        && union.aggregate().isUnion()
+        && Coercions.acceptingField(type, union) != null) {
       return Conversions.LAST_RESORT;
     }
     return cost;
@@ -147,27 +189,47 @@ final class Contexts {
   Reading conditionReading(Span at, List<Reading> readings) {
     List<Reading> tests;
     try {
-      tests = new Calls(site, at).byName(Operator.NOT_EQUAL.identifier(), List.of(readings, List.of(Reading.of(Terms.ZERO))), Basic.INT);
+      tests =
+          new Calls(site, at)
+              .byName(
+                  Operator.NOT_EQUAL.identifier(),
+                  List.of(readings, List.of(Reading.of(Terms.ZERO))),
+                  Basic.INT);
     } catch (Rejection rejection) {
       if (readings.size() > 1) {
         throw rejection;
       }
       Type type = Types.referent(readings.getFirst().type()).bare();
-      throw new Rejection(Diagnostic.error(at, Excerpts.quote(at) + " has type " + TypeNames.quoted(type) + ", which cannot be a condition")
-          .withHint("a condition c means 'c != 0', so it needs 'int ?!=?(" + TypeNames.of(type) + ", zero_t)'"));
+      throw new Rejection(
+          Diagnostic.error(
+                  at,
+                  Excerpts.quote(at)
+                      + " has type "
+                      + TypeNames.quoted(type)
+                      + ", which cannot be a condition")
+              .withHint(
+                  "a condition c means 'c != 0', so it needs 'int ?!=?("
+                      + TypeNames.of(type)
+                      + ", zero_t)'"));
     }
     List<Reading> conversions = conversions(at, tests, Basic.INT, false);
     if (conversions.isEmpty()) {
       throw new Rejection(noConversion(at, tests, Basic.INT));
     }
-    return new Pruning(site, at).choose(conversions, true).derive(Basic.INT, false, Cost.ZERO, Contexts::withoutRedundantTest);
+    return new Pruning(site, at)
+        .choose(conversions, true)
+        .derive(Basic.INT, false, Cost.ZERO, Contexts::withoutRedundantTest);
   }
 
   private static Term withoutRedundantTest(Term test) {
-    if (test instanceof Term.Binary(Type _, Operator operator, Term left, Term right) && operator == Operator.NOT_EQUAL
-        && right instanceof Term.IntegerConstant constant && constant.value().signum() == 0) {
-      boolean isTruthValue = left instanceof Term.Logical || (left instanceof Term.Binary inner && Intrinsics.isComparison(inner.operator()))
-          || (left instanceof Term.Unary inner && inner.operator() == Operator.NOT);
+    if (test instanceof Term.Binary(Type _, Operator operator, Term left, Term right)
+        && operator == Operator.NOT_EQUAL
+        && right instanceof Term.IntegerConstant constant
+        && constant.value().signum() == 0) {
+      boolean isTruthValue =
+          left instanceof Term.Logical
+              || (left instanceof Term.Binary inner && Intrinsics.isComparison(inner.operator()))
+              || (left instanceof Term.Unary inner && inner.operator() == Operator.NOT);
       return isTruthValue ? left : test;
     }
     return test;
@@ -183,7 +245,12 @@ final class Contexts {
       }
     }
     if (integers.isEmpty()) {
-      throw new Rejection(expr.at(), Excerpts.quote(expr.at()) + " has type " + TypeNames.quoted(Types.referent(readings.getFirst().type())) + ", but an integer is needed");
+      throw new Rejection(
+          expr.at(),
+          Excerpts.quote(expr.at())
+              + " has type "
+              + TypeNames.quoted(Types.referent(readings.getFirst().type()))
+              + ", but an integer is needed");
     }
     return Terms.referent(build(expr.at(), new Pruning(site, expr.at()).choose(integers, false)));
   }

@@ -22,7 +22,10 @@ import java.util.Objects;
 
 /** Sorts declarations into their kinds, carrying on after any that is refused. */
 final class Declarations {
-  /** The clause of a {@code forall} block, checked once for all the functions that add nothing to it. */
+  /**
+   * The clause of a {@code forall} block, checked once for all the functions that add nothing to
+   * it.
+   */
   private record SharedClause(Site site, Forall clause) {}
 
   private final Site site;
@@ -58,7 +61,8 @@ final class Declarations {
         for (Decl.Declarator declarator : plain.declarators()) {
           failed.put(Objects.requireNonNullElse(declarator.name(), ""), cause);
         }
-        if (specifierOf(plain.base()) instanceof TypeSyntax.Aggregate aggregate && aggregate.name() != null) {
+        if (specifierOf(plain.base()) instanceof TypeSyntax.Aggregate aggregate
+            && aggregate.name() != null) {
           failed.put(aggregate.name(), cause);
         }
       }
@@ -71,36 +75,53 @@ final class Declarations {
       case Decl.Declaration declaration -> declaration(declaration, null);
       case Decl.FunctionDefinition definition -> declaration(definition.header(), definition);
       case Decl.Trait trait -> trait(trait);
-      case Decl.Linkage block -> new Declarations(site, around.withLinkage(block.isC())).declareAll(block.declarations());
-      case Decl.Distribution block -> new Declarations(site, around.with(block.specifiers())).declareAll(block.declarations());
+      case Decl.Linkage block ->
+          new Declarations(site, around.withLinkage(block.isC())).declareAll(block.declarations());
+      case Decl.Distribution block ->
+          new Declarations(site, around.with(block.specifiers())).declareAll(block.declarations());
       case Decl.StaticAssert assertion -> staticAssert(assertion);
-      case Decl.Asm asm -> site.frame().emit(new Statement.Verbatim(asm.at(), "__asm__(" + asm.text() + ");"));
+      case Decl.Asm asm ->
+          site.frame().emit(new Statement.Verbatim(asm.at(), "__asm__(" + asm.text() + ");"));
       case Decl.Directive directive -> directive(directive);
-      case Decl.Unsupported unsupported -> throw Rejection.unsupported(unsupported.at(), unsupported.construct());
+      case Decl.Unsupported unsupported ->
+          throw Rejection.unsupported(unsupported.at(), unsupported.construct());
     }
   }
 
   /** A header's pragmas are about its own text, most of which is never printed. */
   private void directive(Decl.Directive directive) {
-    boolean isOwn = directive.at().origin() == SourceText.Origin.USER || site.frame().routine() != null;
-    if (!site.unit().packing().follow(directive.text()) && isOwn && site.scope().kind() != Scope.Kind.AGGREGATE) {
+    boolean isOwn =
+        directive.at().origin() == SourceText.Origin.USER || site.frame().routine() != null;
+    if (!site.unit().packing().follow(directive.text())
+        && isOwn
+        && site.scope().kind() != Scope.Kind.AGGREGATE) {
       site.frame().emit(new Statement.Verbatim(directive.at(), directive.text()));
     }
   }
 
   private void staticAssert(Decl.StaticAssert assertion) {
     if (new Contexts(site).constant(assertion.condition()).signum() == 0) {
-      throw new Rejection(assertion.at(), "static assertion failed" + (assertion.message() == null ? "" : ": " + assertion.message()));
+      throw new Rejection(
+          assertion.at(),
+          "static assertion failed"
+              + (assertion.message() == null ? "" : ": " + assertion.message()));
     }
   }
 
   private void trait(Decl.Trait trait) {
     if (trait.oldForm()) {
-      site.unit().warn(trait.at(), "depreciated-trait-syntax", "this form is deprecated; write 'forall(...) trait " + trait.name() + " { ... }'");
+      site.unit()
+          .warn(
+              trait.at(),
+              "depreciated-trait-syntax",
+              "this form is deprecated; write 'forall(...) trait " + trait.name() + " { ... }'");
     }
     var clauses = new ArrayList<>(around.clauses());
     clauses.add(trait.forall());
-    site.scope().declareTrait(trait.name(), new Clauses(site.in(site.scope().child(Scope.Kind.CLAUSE))).trait(clauses, trait));
+    site.scope()
+        .declareTrait(
+            trait.name(),
+            new Clauses(site.in(site.scope().child(Scope.Kind.CLAUSE))).trait(clauses, trait));
   }
 
   /** The type specifier under any qualifiers and attributes. */
@@ -112,54 +133,90 @@ final class Declarations {
     };
   }
 
-  private void declaration(Decl.Declaration declaration, @Nullable Decl.FunctionDefinition definition) {
+  private void declaration(
+      Decl.Declaration declaration, @Nullable Decl.FunctionDefinition definition) {
     Specifiers specifiers = around.with(declaration.specifiers());
     TypeSyntax specifier = specifierOf(declaration.base());
     var types = new TypeChecker(site);
-    if (specifier instanceof TypeSyntax.Aggregate aggregate && aggregate.members() == null && declaration.declarators().isEmpty() && aggregate.arguments() == null) {
+    if (specifier instanceof TypeSyntax.Aggregate aggregate
+        && aggregate.members() == null
+        && declaration.declarators().isEmpty()
+        && aggregate.arguments() == null) {
       new Aggregates(site).declare(aggregate, specifiers.clauses());
       return;
     }
     if (specifier instanceof TypeSyntax.Aggregate aggregate && aggregate.members() != null) {
-      Type type = new Aggregates(site).check(aggregate, definition == null ? around.clauses() : List.of());
-      boolean isTemplate = aggregate.arguments() == null && (aggregate.forall() != null || (definition == null && !around.clauses().isEmpty()));
+      Type type =
+          new Aggregates(site).check(aggregate, definition == null ? around.clauses() : List.of());
+      boolean isTemplate =
+          aggregate.arguments() == null
+              && (aggregate.forall() != null
+                  || (definition == null && !around.clauses().isEmpty()));
       if (isTemplate && !declaration.declarators().isEmpty()) {
-        throw new Rejection(declaration.declarators().getFirst().at(), "a generic type needs its arguments to declare anything");
+        throw new Rejection(
+            declaration.declarators().getFirst().at(),
+            "a generic type needs its arguments to declare anything");
       }
       types = types.knowing(specifier, type);
-    } else if (specifier instanceof TypeSyntax.Enumeration || (specifiers.clauses().isEmpty() && !isAuto(specifier))) {
+    } else if (specifier instanceof TypeSyntax.Enumeration
+        || (specifiers.clauses().isEmpty() && !isAuto(specifier))) {
       types = types.knowing(specifier, types.check(specifier));
     }
     for (Decl.Declarator declarator : declaration.declarators()) {
-      declarator(declarator, specifiers.withAttributes(declarator.attributes()), types, declaration.specifiers().forall() != null, definition);
+      declarator(
+          declarator,
+          specifiers.withAttributes(declarator.attributes()),
+          types,
+          declaration.specifiers().forall() != null,
+          definition);
     }
   }
 
   private static boolean isAuto(TypeSyntax specifier) {
-    return specifier instanceof TypeSyntax.Basic basic && basic.keyword() == TypeSyntax.Keyword.AUTO;
+    return specifier instanceof TypeSyntax.Basic basic
+        && basic.keyword() == TypeSyntax.Keyword.AUTO;
   }
 
-  private void declarator(Decl.Declarator declarator, Specifiers specifiers, TypeChecker types, boolean hasOwnClause, @Nullable Decl.FunctionDefinition definition) {
+  private void declarator(
+      Decl.Declarator declarator,
+      Specifiers specifiers,
+      TypeChecker types,
+      boolean hasOwnClause,
+      @Nullable Decl.FunctionDefinition definition) {
     if (specifiers.has(Decl.Storage.TYPEDEF)) {
-      typedef(declarator, new Attributes(site).forTypeName(types.check(declarator.type()), specifiers.attributes()));
+      typedef(
+          declarator,
+          new Attributes(site)
+              .forTypeName(types.check(declarator.type()), specifiers.attributes()));
       return;
     }
     Type type;
     if (hasOwnClause) {
       type = types.polymorphic(declarator.type(), specifiers.clauses());
-    } else if (!specifiers.clauses().isEmpty() && declarator.type() instanceof TypeSyntax.Function) {
+    } else if (!specifiers.clauses().isEmpty()
+        && declarator.type() instanceof TypeSyntax.Function) {
       SharedClause clause = sharedClause();
-      type = TypeChecker.withClause(declarator.at(), types.at(clause.site).check(declarator.type()), clause.clause);
-    } else if (isAuto(specifierOf(declarator.type())) && declarator.initializer() instanceof Init.Single initializer) {
-      Type value = Types.decay(Types.referent(new Contexts(site).typeOf(initializer.value()))).bare();
-      type = types.knowing(specifierOf(declarator.type()), value instanceof Basic basic && basic.isUnit() ? Basic.INT : value).check(declarator.type());
+      type =
+          TypeChecker.withClause(
+              declarator.at(), types.at(clause.site).check(declarator.type()), clause.clause);
+    } else if (isAuto(specifierOf(declarator.type()))
+        && declarator.initializer() instanceof Init.Single initializer) {
+      Type value =
+          Types.decay(Types.referent(new Contexts(site).typeOf(initializer.value()))).bare();
+      type =
+          types
+              .knowing(
+                  specifierOf(declarator.type()),
+                  value instanceof Basic basic && basic.isUnit() ? Basic.INT : value)
+              .check(declarator.type());
     } else {
       type = types.check(declarator.type());
     }
     if (type.bare() instanceof Type.Function function) {
       new FunctionDeclarations(site, specifiers, declarator).declare(function, definition);
     } else {
-      new ObjectDeclarations(site, specifiers, declarator).declare(new Attributes(site).adjust(type, specifiers.attributes()));
+      new ObjectDeclarations(site, specifiers, declarator)
+          .declare(new Attributes(site).adjust(type, specifiers.attributes()));
     }
   }
 
@@ -174,8 +231,12 @@ final class Declarations {
   private void typedef(Decl.Declarator declarator, Type type) {
     String name = Objects.requireNonNullElse(declarator.name(), "");
     Type earlier = site.scope().typeHere(name);
-    if (earlier != null && (!Unifier.same(earlier, type) || hasLength(earlier) != hasLength(type) || Types.isVariablyModified(type))) {
-      throw new Rejection(declarator.at(), "'" + name + "' already names the type " + TypeNames.quoted(earlier));
+    if (earlier != null
+        && (!Unifier.same(earlier, type)
+            || hasLength(earlier) != hasLength(type)
+            || Types.isVariablyModified(type))) {
+      throw new Rejection(
+          declarator.at(), "'" + name + "' already names the type " + TypeNames.quoted(earlier));
     }
     if (type.bare() instanceof Type.Instance instance) {
       instance.aggregate().nameIfAnonymous(name);

@@ -8,7 +8,9 @@ import boxwood.types.Cost;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The default arguments of a function's trailing parameters, and the scope that they are read in. */
+/**
+ * The default arguments of a function's trailing parameters, and the scope that they are read in.
+ */
 record Defaults(List<Expr> values, Scope scope) {
   @Nullable
   static Defaults of(List<TypeSyntax.Parameter> parameters, Scope scope) {
@@ -37,7 +39,11 @@ record Defaults(List<Expr> values, Scope scope) {
 
   private static boolean isLiteral(Expr value) {
     return switch (value) {
-      case Expr.IntegerLiteral _, Expr.FloatingLiteral _, Expr.CharacterLiteral _, Expr.StringLiteral _ -> true;
+      case Expr.IntegerLiteral _,
+          Expr.FloatingLiteral _,
+          Expr.CharacterLiteral _,
+          Expr.StringLiteral _ ->
+          true;
       case Expr.Cast cast -> isLiteral(cast.operand());
       default -> false;
     };

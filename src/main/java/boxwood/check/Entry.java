@@ -5,7 +5,6 @@ import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
-import boxwood.syntax.tree.TypeSyntax;
 import boxwood.typed.Callable;
 import boxwood.typed.Symbol;
 import boxwood.typed.Term;
@@ -15,7 +14,6 @@ import boxwood.types.Forall;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.Types;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -208,7 +206,10 @@ final class Entry {
     }
     var error = Diagnostic.error(use, "'" + this + "' cannot be used");
     if (defect != null) {
-      throw new Rejection(error.withNote(at, "it cannot be generated for this type").withNote(defect.at(), defect.message()));
+      throw new Rejection(
+          error
+              .withNote(at, "it cannot be generated for this type")
+              .withNote(defect.at(), defect.message()));
     }
     throw new Rejection(error.withNote(at, Objects.requireNonNull(deletion)));
   }

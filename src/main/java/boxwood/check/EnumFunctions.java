@@ -45,7 +45,9 @@ final class EnumFunctions {
 
   private Variable table(String name, Type element) {
     Type type = new Type.Array(Types.qualify(element, Qualifiers.CONST), null);
-    var variable = new Variable(at, name, type, Variable.Storage.STATIC, Linkage.INTERNAL, site.frame().routine());
+    var variable =
+        new Variable(
+            at, name, type, Variable.Storage.STATIC, Linkage.INTERNAL, site.frame().routine());
     variable.annotations().add(List.of(new Attribute("unused", List.of())), null);
     return variable;
   }
@@ -59,17 +61,23 @@ final class EnumFunctions {
     Type type = enumeration.valueType();
     if (type == null) {
       if (item.value() != null) {
-        throw new Rejection(item.at(), "an enumerator of an opaque enumeration cannot have a value");
+        throw new Rejection(
+            item.at(), "an enumerator of an opaque enumeration cannot have a value");
       }
       items.add(item);
       return;
     }
-    Init value = item.value() != null ? item.value() : new Init.Single(item.at(), successor(item.at()));
-    if (value instanceof Init.Single single && !(type.bare() instanceof Type.Instance) && !(type.bare() instanceof Type.Array) && !(type.bare() instanceof Type.Tuple)) {
+    Init value =
+        item.value() != null ? item.value() : new Init.Single(item.at(), successor(item.at()));
+    if (value instanceof Init.Single single
+        && !(type.bare() instanceof Type.Instance)
+        && !(type.bare() instanceof Type.Array)
+        && !(type.bare() instanceof Type.Tuple)) {
       Term term = new Contexts(site).converted(single.value(), type);
       BigInteger integer = Constants.integer(term);
       if (StaticConstants.isConstant(term)) {
-        constants.put(items.size(), integer == null ? term : new Term.IntegerConstant(type.bare(), integer));
+        constants.put(
+            items.size(), integer == null ? term : new Term.IntegerConstant(type.bare(), integer));
       }
     }
     items.add(new TypeSyntax.EnumItem(item.at(), item.name(), value, false));
@@ -80,23 +88,37 @@ final class EnumFunctions {
       return new Expr.IntegerLiteral(place, BigInteger.ZERO, TypeSyntax.Keyword.ZERO);
     }
     if (constants.get(items.size() - 1) instanceof Term.IntegerConstant previous) {
-      return new Expr.IntegerLiteral(place, previous.value().add(BigInteger.ONE), previous.value().bitLength() < 63 ? TypeSyntax.Keyword.LONG : TypeSyntax.Keyword.INT128);
+      return new Expr.IntegerLiteral(
+          place,
+          previous.value().add(BigInteger.ONE),
+          previous.value().bitLength() < 63 ? TypeSyntax.Keyword.LONG : TypeSyntax.Keyword.INT128);
     }
     if (!(items.getLast().value() instanceof Init.Single previous)) {
       throw new Rejection(place, "this enumerator needs a value");
     }
-    return new Expr.Operation(place, Operator.ADD, List.of(previous.value(), new Expr.IntegerLiteral(place, BigInteger.ONE, TypeSyntax.Keyword.ONE)));
+    return new Expr.Operation(
+        place,
+        Operator.ADD,
+        List.of(
+            previous.value(),
+            new Expr.IntegerLiteral(place, BigInteger.ONE, TypeSyntax.Keyword.ONE)));
   }
 
   /** The value at a position: a constant if both are. */
   Term valueOf(Term position) {
-    Term constant = position instanceof Term.IntegerConstant known ? constants.get(known.value().intValue()) : null;
+    Term constant =
+        position instanceof Term.IntegerConstant known
+            ? constants.get(known.value().intValue())
+            : null;
     return constant != null ? constant : lookUp(Objects.requireNonNull(values), position);
   }
 
   private static Term lookUp(Variable table, Term position) {
     Type element = ((Type.Array) table.type().bare()).element();
-    return new Term.Subscript(element, new Term.Cast(new Type.Pointer(element), new Term.Load(table)), Terms.cast(Basic.SIZE, position));
+    return new Term.Subscript(
+        element,
+        new Term.Cast(new Type.Pointer(element), new Term.Load(table)),
+        Terms.cast(Basic.SIZE, position));
   }
 
   void declareIn(Scope scope) {
@@ -104,29 +126,59 @@ final class EnumFunctions {
     Site home = site.in(scope).frozen();
     List<Type> none = List.of();
     List<Type> one = List.of(enumeration);
-    declare(home, scope, "lowerBound", enumeration, none, _ -> Term.IntegerConstant.of(enumeration, 0));
-    declare(home, scope, "upperBound", enumeration, none, _ -> Term.IntegerConstant.of(enumeration, Math.max(0, items.size() - 1)));
+    declare(
+        home, scope, "lowerBound", enumeration, none, _ -> Term.IntegerConstant.of(enumeration, 0));
+    declare(
+        home,
+        scope,
+        "upperBound",
+        enumeration,
+        none,
+        _ -> Term.IntegerConstant.of(enumeration, Math.max(0, items.size() - 1)));
     declare(home, scope, "posn", Basic.INT, one, value -> Terms.cast(Basic.INT, value));
     declare(home, scope, "fromInstance", Basic.INT, one, value -> Terms.cast(Basic.INT, value));
-    declare(home, scope, "fromInt_unsafe", enumeration, List.of(Basic.INT), value -> Terms.cast(enumeration, value));
+    declare(
+        home,
+        scope,
+        "fromInt_unsafe",
+        enumeration,
+        List.of(Basic.INT),
+        value -> Terms.cast(enumeration, value));
     declare(home, scope, "succ_unsafe", enumeration, one, value -> step(Operator.ADD, value));
     declare(home, scope, "pred_unsafe", enumeration, one, value -> step(Operator.SUBTRACT, value));
     declare(home, scope, "label", Types.STRING, one, value -> lookUp(labels, value));
-    declare(home, scope, "type_name", Types.STRING, one, _ -> Names.string(Objects.requireNonNullElse(enumeration.name(), "")));
+    declare(
+        home,
+        scope,
+        "type_name",
+        Types.STRING,
+        one,
+        _ -> Names.string(Objects.requireNonNullElse(enumeration.name(), "")));
     if (enumeration.valueType() instanceof Type type) {
       declare(home, scope, "value", Types.unqualified(Types.decay(type)), one, this::valueOf);
     }
   }
 
   private Term step(Operator operator, Term value) {
-    return Terms.cast(enumeration, new Term.Binary(Basic.INT, operator, Terms.cast(Basic.INT, value), Term.IntegerConstant.of(Basic.INT, 1)));
+    return Terms.cast(
+        enumeration,
+        new Term.Binary(
+            Basic.INT,
+            operator,
+            Terms.cast(Basic.INT, value),
+            Term.IntegerConstant.of(Basic.INT, 1)));
   }
 
   private void defineTables() {
     var names = new ArrayList<Init.Item>();
     var initializers = new ArrayList<Init.Item>();
     for (TypeSyntax.EnumItem item : items) {
-      var name = new Expr.StringLiteral(item.at(), "\"" + item.name() + "\"", TypeSyntax.Keyword.CHAR, item.name().length() + 1);
+      var name =
+          new Expr.StringLiteral(
+              item.at(),
+              "\"" + item.name() + "\"",
+              TypeSyntax.Keyword.CHAR,
+              item.name().length() + 1);
       names.add(new Init.Item(List.of(), new Init.Single(item.at(), name)));
       if (item.value() != null) {
         initializers.add(new Init.Item(List.of(), item.value()));
@@ -139,10 +191,28 @@ final class EnumFunctions {
     }
   }
 
-  private void declare(Site home, Scope scope, String name, Type result, List<Type> parameters, UnaryOperator<Term> formula) {
+  private void declare(
+      Site home,
+      Scope scope,
+      String name,
+      Type result,
+      List<Type> parameters,
+      UnaryOperator<Term> formula) {
     var synthesis = new Synthesis(home, at, name, new Type.Function(result, parameters));
-    site.unit().defer(synthesis.routine(), () -> synthesis.define((body, arguments) ->
-        new Lifetimes(body, at).emitReturn(List.of(Reading.of(formula.apply(arguments.isEmpty() ? Terms.NOTHING : arguments.getFirst()))))));
+    site.unit()
+        .defer(
+            synthesis.routine(),
+            () ->
+                synthesis.define(
+                    (body, arguments) ->
+                        new Lifetimes(body, at)
+                            .emitReturn(
+                                List.of(
+                                    Reading.of(
+                                        formula.apply(
+                                            arguments.isEmpty()
+                                                ? Terms.NOTHING
+                                                : arguments.getFirst()))))));
     scope.declare(Entry.of(Entry.Kind.GENERATED, synthesis.routine(), synthesis.routine().type()));
   }
 }

@@ -21,8 +21,10 @@ import java.util.Objects;
 
 /** Declares C and Cforall enumerations. */
 final class Enumerations {
-  private static final List<Basic> PACKED = List.of(Basic.UNSIGNED_CHAR, Basic.SIGNED_CHAR, Basic.UNSIGNED_SHORT, Basic.SHORT);
-  private static final List<Basic> ORDINARY = List.of(Basic.UNSIGNED_INT, Basic.INT, Basic.UNSIGNED_LONG, Basic.LONG);
+  private static final List<Basic> PACKED =
+      List.of(Basic.UNSIGNED_CHAR, Basic.SIGNED_CHAR, Basic.UNSIGNED_SHORT, Basic.SHORT);
+  private static final List<Basic> ORDINARY =
+      List.of(Basic.UNSIGNED_INT, Basic.INT, Basic.UNSIGNED_LONG, Basic.LONG);
 
   private final Site site;
 
@@ -36,11 +38,16 @@ final class Enumerations {
     if (name != null) {
       tag = syntax.items() == null ? site.scope().tag(name) : site.scope().home(true).tagHere(name);
     }
-    if (tag != null && (tag.enumeration() == null || (syntax.items() != null && tag.members() != null))) {
+    if (tag != null
+        && (tag.enumeration() == null || (syntax.items() != null && tag.members() != null))) {
       String problem = tag.enumeration() == null ? "is another kind of type" : "is defined twice";
-      throw new Rejection(Diagnostic.error(syntax.at(), "'" + name + "' " + problem).withNote(tag.at(), "it is first declared here"));
+      throw new Rejection(
+          Diagnostic.error(syntax.at(), "'" + name + "' " + problem)
+              .withNote(tag.at(), "it is first declared here"));
     }
-    if (tag == null || (syntax.items() != null && syntax.cforall() != Objects.requireNonNull(tag.enumeration()).isCforall())) {
+    if (tag == null
+        || (syntax.items() != null
+            && syntax.cforall() != Objects.requireNonNull(tag.enumeration()).isCforall())) {
       tag = create(syntax);
     }
     if (syntax.items() != null) {
@@ -52,10 +59,18 @@ final class Enumerations {
   private Tag create(TypeSyntax.Enumeration syntax) {
     Type valueType = syntax.base() == null ? null : new TypeChecker(site).check(syntax.base());
     if (valueType != null && (!Types.isComplete(valueType) || Types.mentionsVariable(valueType))) {
-      throw new Rejection(syntax.at(), "the values of an enumeration cannot have the type " + TypeNames.quoted(valueType));
+      throw new Rejection(
+          syntax.at(),
+          "the values of an enumeration cannot have the type " + TypeNames.quoted(valueType));
     }
     Scope home = site.scope().home(true);
-    var enumeration = new Enumeration(syntax.at(), syntax.name(), syntax.cforall(), site.frame().routine() != null, valueType);
+    var enumeration =
+        new Enumeration(
+            syntax.at(),
+            syntax.name(),
+            syntax.cforall(),
+            site.frame().routine() != null,
+            valueType);
     var tag = new Tag(enumeration);
     site.unit().register(enumeration, tag);
     if (syntax.name() != null) {
@@ -82,9 +97,13 @@ final class Enumerations {
     BigInteger next = BigInteger.ZERO;
     for (TypeSyntax.EnumItem item : items) {
       if (item.inline() || item.value() instanceof Init.Braced) {
-        throw new Rejection(item.at(), "only a Cforall enumeration, 'enum(T)' or 'enum()', can have this");
+        throw new Rejection(
+            item.at(), "only a Cforall enumeration, 'enum(T)' or 'enum()', can have this");
       }
-      BigInteger value = item.value() instanceof Init.Single single ? new Contexts(inner).constant(single.value()) : next;
+      BigInteger value =
+          item.value() instanceof Init.Single single
+              ? new Contexts(inner).constant(single.value())
+              : next;
       declare(syntax, inner, item.at(), item.name(), enumeration, value);
       values.add(value);
       next = value.add(BigInteger.ONE);
@@ -93,7 +112,9 @@ final class Enumerations {
   }
 
   private static Basic representation(TypeSyntax.Enumeration syntax, List<BigInteger> values) {
-    var candidates = new ArrayList<>(Attributes.find(syntax.attributes(), "packed") == null ? List.of() : PACKED);
+    var candidates =
+        new ArrayList<>(
+            Attributes.find(syntax.attributes(), "packed") == null ? List.of() : PACKED);
     candidates.addAll(ORDINARY);
     for (Basic candidate : candidates) {
       if (values.stream().allMatch(value -> Constants.wrap(value, candidate).equals(value))) {
@@ -103,12 +124,21 @@ final class Enumerations {
     throw new Rejection(syntax.at(), "no integer type can hold all the values of this enumeration");
   }
 
-  private void declare(TypeSyntax.Enumeration syntax, Site inner, Span at, String name, Enumeration type, BigInteger value) {
+  private void declare(
+      TypeSyntax.Enumeration syntax,
+      Site inner,
+      Span at,
+      String name,
+      Enumeration type,
+      BigInteger value) {
     var enumerator = new Enumerator(at, name, Types.qualify(type, Qualifiers.CONST), value);
     Entry entry = Entry.written(enumerator);
     Entry earlier = inner.scope().redeclared(entry);
     if (earlier != null) {
-      site.unit().report(Diagnostic.error(at, "the enumerator '" + name + "' is declared twice").withNote(earlier.at(), "it is first declared here"));
+      site.unit()
+          .report(
+              Diagnostic.error(at, "the enumerator '" + name + "' is declared twice")
+                  .withNote(earlier.at(), "it is first declared here"));
     }
     inner.scope().declare(entry);
     if (!syntax.hidden()) {
@@ -116,12 +146,16 @@ final class Enumerations {
     }
   }
 
-  private void defineCforall(TypeSyntax.Enumeration syntax, List<TypeSyntax.EnumItem> items, Tag tag, Site inner) {
+  private void defineCforall(
+      TypeSyntax.Enumeration syntax, List<TypeSyntax.EnumItem> items, Tag tag, Site inner) {
     Enumeration enumeration = Objects.requireNonNull(tag.enumeration());
     var functions = new EnumFunctions(inner, enumeration);
     tag.finish(functions);
     for (TypeSyntax.EnumItem written : items) {
-      for (TypeSyntax.EnumItem item : written.inline() ? inlined(written, enumeration, functions.items().size()) : List.of(written)) {
+      for (TypeSyntax.EnumItem item :
+          written.inline()
+              ? inlined(written, enumeration, functions.items().size())
+              : List.of(written)) {
         int position = functions.items().size();
         functions.add(item);
         declare(syntax, inner, item.at(), item.name(), enumeration, BigInteger.valueOf(position));
@@ -131,9 +165,13 @@ final class Enumerations {
     functions.declareIn(site.scope().home(false));
   }
 
-  private List<TypeSyntax.EnumItem> inlined(TypeSyntax.EnumItem item, Enumeration target, int offset) {
-    Type type = new TypeChecker(site).check(new TypeSyntax.Named(item.at(), item.name(), null)).bare();
-    if (!(type instanceof Enumeration source) || !source.isComplete() || !(site.unit().tagOf(source).enumFunctions() instanceof EnumFunctions functions)) {
+  private List<TypeSyntax.EnumItem> inlined(
+      TypeSyntax.EnumItem item, Enumeration target, int offset) {
+    Type type =
+        new TypeChecker(site).check(new TypeSyntax.Named(item.at(), item.name(), null)).bare();
+    if (!(type instanceof Enumeration source)
+        || !source.isComplete()
+        || !(site.unit().tagOf(source).enumFunctions() instanceof EnumFunctions functions)) {
       throw new Rejection(item.at(), "only a complete Cforall enumeration can be inlined");
     }
     if ((source.valueType() == null) != (target.valueType() == null)) {
@@ -146,10 +184,12 @@ final class Enumerations {
   /** {@code E.a} */
   Reading qualified(Expr.QualifiedName name) {
     Type type = new TypeChecker(site).check(name.type()).bare();
-    Scope members = type instanceof Enumeration enumeration ? site.unit().tagOf(enumeration).members() : null;
+    Scope members =
+        type instanceof Enumeration enumeration ? site.unit().tagOf(enumeration).members() : null;
     List<Entry> found = members == null ? List.of() : members.declaredHere(name.name());
     if (found.isEmpty()) {
-      throw new Rejection(name.at(), TypeNames.quoted(type) + " has no enumerator '" + name.name() + "'");
+      throw new Rejection(
+          name.at(), TypeNames.quoted(type) + " has no enumerator '" + name.name() + "'");
     }
     return new Names(site).reading(name.at(), found.getFirst());
   }

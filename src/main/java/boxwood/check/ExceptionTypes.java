@@ -48,7 +48,9 @@ final class ExceptionTypes {
       throw new Rejection(at, "an exception must have a name");
     }
     var aggregates = new Aggregates(site);
-    Tag tag = aggregates.create(at, exception.name() + "_vtable", false, new Forall(own.variables(), List.of()));
+    Tag tag =
+        aggregates.create(
+            at, exception.name() + "_vtable", false, new Forall(own.variables(), List.of()));
     tag.setDefaults(Collections.nCopies(own.variables().size(), Optional.empty()));
     Aggregate table = Objects.requireNonNull(tag.aggregate());
     Type self = exception.self();
@@ -57,17 +59,34 @@ final class ExceptionTypes {
     var fields = new Fields(site, table);
     fields.add(at, IDENTITY_FIELD, Types.STRING, -1, List.of());
     fields.add(at, "size", Basic.SIZE, -1, List.of());
-    fields.add(at, "copy", new Type.Pointer(new Type.Function(Basic.VOID, List.of(pointer, pointer))), -1, List.of());
-    fields.add(at, Operator.DESTROY.identifier(), new Type.Pointer(new Type.Function(Basic.VOID, List.of(new Type.Reference(self)))), -1, List.of());
-    fields.add(at, "msg", new Type.Pointer(new Type.Function(Types.STRING, List.of(pointer))), -1, List.of());
+    fields.add(
+        at,
+        "copy",
+        new Type.Pointer(new Type.Function(Basic.VOID, List.of(pointer, pointer))),
+        -1,
+        List.of());
+    fields.add(
+        at,
+        Operator.DESTROY.identifier(),
+        new Type.Pointer(new Type.Function(Basic.VOID, List.of(new Type.Reference(self)))),
+        -1,
+        List.of());
+    fields.add(
+        at,
+        "msg",
+        new Type.Pointer(new Type.Function(Types.STRING, List.of(pointer))),
+        -1,
+        List.of());
     aggregates.complete(tag, fields.check(List.of()), List.of());
     return new Type.Pointer(Types.qualify(table.self(), Qualifiers.CONST));
   }
 
   /** {@code vtable(E)} */
   Type tableOf(Span at, Type exception) {
-    if (exception.bare() instanceof Type.Instance instance && site.scope().tag(instance.aggregate().name() + "_vtable") instanceof Tag tag
-        && tag.aggregate() instanceof Aggregate table && table.forall().variables().size() == instance.arguments().size()) {
+    if (exception.bare() instanceof Type.Instance instance
+        && site.scope().tag(instance.aggregate().name() + "_vtable") instanceof Tag tag
+        && tag.aggregate() instanceof Aggregate table
+        && table.forall().variables().size() == instance.arguments().size()) {
       return new Type.Instance(table, instance.arguments());
     }
     throw new Rejection(at, TypeNames.quoted(exception) + " is not an exception");
@@ -77,9 +96,13 @@ final class ExceptionTypes {
   void defineTable(Variable table, Type exception, @Nullable Init initializer) {
     Span at = table.at();
     var given = new HashMap<String, Expr>();
-    for (Init.Item item : initializer instanceof Init.Braced braced ? braced.items() : List.<Init.Item>of()) {
-      if (item.designators().size() != 1 || !(item.designators().getFirst() instanceof Init.Field slot) || !(item.value() instanceof Init.Single value)) {
-        throw new Rejection(item.value().at(), "an entry of a virtual table needs a designator, such as '.msg ='");
+    for (Init.Item item :
+        initializer instanceof Init.Braced braced ? braced.items() : List.<Init.Item>of()) {
+      if (item.designators().size() != 1
+          || !(item.designators().getFirst() instanceof Init.Field slot)
+          || !(item.value() instanceof Init.Single value)) {
+        throw new Rejection(
+            item.value().at(), "an entry of a virtual table needs a designator, such as '.msg ='");
       }
       given.put(slot.name(), value.value());
     }
@@ -89,43 +112,76 @@ final class ExceptionTypes {
     for (Field field : instance.aggregate().fields()) {
       String name = Objects.requireNonNull(field.name());
       Expr written = given.remove(name);
-      Term value = switch (name) {
-        case IDENTITY_FIELD -> identity(at, exception);
-        case "size" -> Constants.measure(exception, false);
-        default -> new Contexts(site).converted(written != null ? written : new Expr.Name(at, name), instance.typeOf(field));
-      };
+      Term value =
+          switch (name) {
+            case IDENTITY_FIELD -> identity(at, exception);
+            case "size" -> Constants.measure(exception, false);
+            default ->
+                new Contexts(site)
+                    .converted(
+                        written != null ? written : new Expr.Name(at, name),
+                        instance.typeOf(field));
+          };
       items.add(new Initializer.Item(List.of(new Initializer.Member(field)), value));
     }
     if (!given.isEmpty()) {
-      throw new Rejection(at, "a virtual table has no entry '" + given.keySet().iterator().next() + "'");
+      throw new Rejection(
+          at, "a virtual table has no entry '" + given.keySet().iterator().next() + "'");
     }
-    site.frame().emit(StaticConstants.split(new Statement.Declare(table, new Initializer.Parts(items), List.of(), null)));
+    site.frame()
+        .emit(
+            StaticConstants.split(
+                new Statement.Declare(table, new Initializer.Parts(items), List.of(), null)));
   }
 
   private void declareDefaults(Span at, Type exception, Set<String> given) {
     Type pointer = new Type.Pointer(exception);
     if (!given.contains("copy")) {
-      declareDefault(at, "copy", new Type.Function(Basic.VOID, List.of(pointer, pointer)), (body, parameters) -> Synthesis.finishWith(body, at,
-          new Lifetimes(body, at).construct(Terms.dereference(parameters.get(0)), List.of(List.of(Reading.of(Terms.dereference(parameters.get(1))))))));
+      declareDefault(
+          at,
+          "copy",
+          new Type.Function(Basic.VOID, List.of(pointer, pointer)),
+          (body, parameters) ->
+              Synthesis.finishWith(
+                  body,
+                  at,
+                  new Lifetimes(body, at)
+                      .construct(
+                          Terms.dereference(parameters.get(0)),
+                          List.of(List.of(Reading.of(Terms.dereference(parameters.get(1))))))));
     }
     if (!given.contains("msg")) {
-      declareDefault(at, "msg", new Type.Function(Types.STRING, List.of(pointer)),
-          (body, _) -> Synthesis.finishWith(body, at, new Coercions(body, at).convert(Names.string(messageName(exception)), Types.STRING)));
+      declareDefault(
+          at,
+          "msg",
+          new Type.Function(Types.STRING, List.of(pointer)),
+          (body, _) ->
+              Synthesis.finishWith(
+                  body,
+                  at,
+                  new Coercions(body, at)
+                      .convert(Names.string(messageName(exception)), Types.STRING)));
     }
   }
 
   /** Programs print this text, in which cfa-cc spells out {@code signed}. */
   private static String messageName(Type type) {
     if (type instanceof Type.Instance instance && !instance.arguments().isEmpty()) {
-      return instance.aggregate().name() + "(" + String.join(", ", instance.arguments().stream().map(ExceptionTypes::messageName).toList()) + ")";
+      return instance.aggregate().name()
+          + "("
+          + String.join(
+              ", ", instance.arguments().stream().map(ExceptionTypes::messageName).toList())
+          + ")";
     }
     return type == Basic.INT ? "signed int" : TypeNames.of(type);
   }
 
-  private void declareDefault(Span at, String name, Type.Function type, BiConsumer<Site, List<Term>> body) {
+  private void declareDefault(
+      Span at, String name, Type.Function type, BiConsumer<Site, List<Term>> body) {
     var synthesis = new Synthesis(site, at, name, type);
     Entry entry = Entry.of(Entry.Kind.GENERATED, synthesis.routine(), type);
-    if (site.scope().lookup(name).stream().noneMatch(other -> other.signature().equals(entry.signature()))) {
+    if (site.scope().lookup(name).stream()
+        .noneMatch(other -> other.signature().equals(entry.signature()))) {
       synthesis.define(body);
       site.scope().declare(entry);
     }
@@ -133,7 +189,11 @@ final class ExceptionTypes {
 
   private static Term identity(Span at, Type exception) {
     if (Types.mentionsVariable(exception)) {
-      throw Rejection.unsupported(at, "the run-time identity of " + TypeNames.quoted(exception) + ", which depends on a type variable");
+      throw Rejection.unsupported(
+          at,
+          "the run-time identity of "
+              + TypeNames.quoted(exception)
+              + ", which depends on a type variable");
     }
     return new Term.TypeIdentity(exception.bare());
   }
@@ -141,27 +201,48 @@ final class ExceptionTypes {
   /** Whether the object behind a pointer is of the type that {@code target} points or refers to. */
   Term test(Span at, Term pointer, Type target) {
     Type type = Types.targetOf(target);
-    if (type == null || !(type.bare() instanceof Type.Instance instance) || Members.pathTo(instance, TABLE_FIELD).isEmpty()) {
+    if (type == null
+        || !(type.bare() instanceof Type.Instance instance)
+        || Members.pathTo(instance, TABLE_FIELD).isEmpty()) {
       throw new Rejection(at, TypeNames.quoted(target) + " is not a pointer to an exception");
     }
     if (ROOT.equals(instance.aggregate().name())) {
       return Term.IntegerConstant.of(Basic.INT, 1);
     }
-    List<List<Reading>> arguments = List.of(List.of(Reading.of(Terms.cast(Types.VOID_POINTER, pointer))), List.of(Reading.of(identity(at, instance))));
-    return new Contexts(site).converted(at, new Calls(site, at).byName("__boxwood_is_a", arguments, null), Basic.INT);
+    List<List<Reading>> arguments =
+        List.of(
+            List.of(Reading.of(Terms.cast(Types.VOID_POINTER, pointer))),
+            List.of(Reading.of(identity(at, instance))));
+    return new Contexts(site)
+        .converted(at, new Calls(site, at).byName("__boxwood_is_a", arguments, null), Basic.INT);
   }
 
   /** {@code (virtual T *)p} */
   Reading virtualCast(Span at, Type target, Expr operand) {
-    return Reading.of(target, false, _ -> {
-      Term value = new Contexts(site).value(operand);
-      Term pointer = Types.isReference(target) && Terms.isLvalue(value) && value.type().bare() instanceof Type.Instance ? Terms.addressOf(value) : value;
-      if (!(pointer.type().bare() instanceof Type.Pointer)) {
-        throw new Rejection(operand.at(), "a virtual cast needs a pointer to an object with a virtual table");
-      }
-      var effects = new ArrayList<Term>();
-      Term held = site.frame().stable(at, pointer, effects);
-      return Terms.sequence(effects, new Term.Conditional(target, test(at, held, target), Terms.cast(target, held), Terms.cast(target, Terms.ZERO)));
-    });
+    return Reading.of(
+        target,
+        false,
+        _ -> {
+          Term value = new Contexts(site).value(operand);
+          Term pointer =
+              Types.isReference(target)
+                      && Terms.isLvalue(value)
+                      && value.type().bare() instanceof Type.Instance
+                  ? Terms.addressOf(value)
+                  : value;
+          if (!(pointer.type().bare() instanceof Type.Pointer)) {
+            throw new Rejection(
+                operand.at(), "a virtual cast needs a pointer to an object with a virtual table");
+          }
+          var effects = new ArrayList<Term>();
+          Term held = site.frame().stable(at, pointer, effects);
+          return Terms.sequence(
+              effects,
+              new Term.Conditional(
+                  target,
+                  test(at, held, target),
+                  Terms.cast(target, held),
+                  Terms.cast(target, Terms.ZERO)));
+        });
   }
 }

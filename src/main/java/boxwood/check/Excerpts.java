@@ -10,6 +10,8 @@ final class Excerpts {
 
   static String quote(Span at) {
     String text = at.text();
-    return text.isEmpty() || text.length() > LONGEST || text.indexOf('\n') >= 0 ? "this expression" : "'" + text + "'";
+    return text.isEmpty() || text.length() > LONGEST || text.indexOf('\n') >= 0
+        ? "this expression"
+        : "'" + text + "'";
   }
 }

@@ -54,27 +54,46 @@ final class Expressions {
     return switch (expr) {
       case Expr.Name name -> new Names(site).readings(at, name.name());
       case Expr.QualifiedName name -> List.of(new Enumerations(site).qualified(name));
-      case Expr.IntegerLiteral literal -> one(new Term.IntegerConstant(TypeChecker.basic(at, literal.type()), literal.value()));
-      case Expr.CharacterLiteral literal -> one(Term.IntegerConstant.of(TypeChecker.basic(at, literal.type()), literal.value()));
+      case Expr.IntegerLiteral literal ->
+          one(new Term.IntegerConstant(TypeChecker.basic(at, literal.type()), literal.value()));
+      case Expr.CharacterLiteral literal ->
+          one(Term.IntegerConstant.of(TypeChecker.basic(at, literal.type()), literal.value()));
       case Expr.FloatingLiteral literal -> {
         Basic type = TypeChecker.basic(at, literal.type());
-        yield one(new Term.FloatingConstant(literal.imaginary() ? type.toComplex() : type, literal.spelling()));
+        yield one(
+            new Term.FloatingConstant(
+                literal.imaginary() ? type.toComplex() : type, literal.spelling()));
       }
-      case Expr.StringLiteral literal -> one(new Term.StringConstant(new Type.Array(TypeChecker.basic(at, literal.element()), new Type.Constant(literal.length())), literal.spelling()));
+      case Expr.StringLiteral literal ->
+          one(
+              new Term.StringConstant(
+                  new Type.Array(
+                      TypeChecker.basic(at, literal.element()),
+                      new Type.Constant(literal.length())),
+                  literal.spelling()));
       case Expr.Operation operation -> operation(operation, target);
       case Expr.Call call -> call(call, target);
-      case Expr.Member member -> pruned(expr, new Members(site, at).named(interpret(member.object()), member.name()));
-      case Expr.Component component -> pruned(expr, new Members(site, at).component(interpret(component.tuple()), component.index()));
-      case Expr.Selection selection -> pruned(expr, new Members(site, at).selection(interpret(selection.object()), selection.fields()));
+      case Expr.Member member ->
+          pruned(expr, new Members(site, at).named(interpret(member.object()), member.name()));
+      case Expr.Component component ->
+          pruned(
+              expr,
+              new Members(site, at).component(interpret(component.tuple()), component.index()));
+      case Expr.Selection selection ->
+          pruned(
+              expr,
+              new Members(site, at).selection(interpret(selection.object()), selection.fields()));
       case Expr.Selected _ -> List.of(Objects.requireNonNull(selected));
       case Expr.Tuple tuple -> pruned(expr, tuple(at, tuple.components()));
       case Expr.AddressOf address -> addressOf(at, interpret(address.operand()));
       case Expr.LabelAddress address -> labelAddress(address);
       case Expr.Logical logical -> List.of(new Conditionals(site, at).logical(logical));
-      case Expr.Conditional conditional -> pruned(expr, new Conditionals(site, at).conditional(conditional));
+      case Expr.Conditional conditional ->
+          pruned(expr, new Conditionals(site, at).conditional(conditional));
       case Expr.Comma comma -> new Conditionals(site, at).comma(comma);
       case Expr.Cast cast -> new Casts(site, at).cast(cast);
-      case Expr.DescriptorCast _ -> throw Rejection.unsupported(at, "coroutines, monitors and threads");
+      case Expr.DescriptorCast _ ->
+          throw Rejection.unsupported(at, "coroutines, monitors and threads");
       case Expr.CompoundLiteral literal -> List.of(new CompoundLiterals(site, at).reading(literal));
       case Expr.Measurement measurement -> new Measurements(site, at).measure(measurement);
       case Expr.OffsetOf offset -> one(new Measurements(site, at).offset(offset));
@@ -101,7 +120,8 @@ final class Expressions {
 
   private List<Reading> call(Expr.Call call, @Nullable Type target) {
     if (!(call.callee() instanceof Expr.Name name)) {
-      return new Calls(site, call.at()).byValue(interpret(call.callee()), interpretAll(call.arguments()), target);
+      return new Calls(site, call.at())
+          .byValue(interpret(call.callee()), interpretAll(call.arguments()), target);
     }
     if (name.name().startsWith("__") && site.scope().lookup(name.name()).isEmpty()) {
       List<Reading> generic = new Builtins(site, call.at()).call(name.name(), call.arguments());
@@ -109,7 +129,8 @@ final class Expressions {
         return generic;
       }
     }
-    return new Calls(site, call.at()).byName(name.name(), receiving(name.name(), call.arguments()), target);
+    return new Calls(site, call.at())
+        .byName(name.name(), receiving(name.name(), call.arguments()), target);
   }
 
   private List<List<Reading>> receiving(String name, List<Expr> arguments) {
@@ -132,21 +153,37 @@ final class Expressions {
     var held = new ArrayDeque<Term>();
     var receivers = new ArrayList<Reading>();
     for (Reading object : operands.getFirst()) {
-      receivers.add(object.isTuple() ? object : object.withBuilder(outcome -> {
-        held.add(site.frame().stable(at, Terms.referent(object.build(outcome)), effects));
-        return held.getLast();
-      }));
+      receivers.add(
+          object.isTuple()
+              ? object
+              : object.withBuilder(
+                  outcome -> {
+                    held.add(
+                        site.frame().stable(at, Terms.referent(object.build(outcome)), effects));
+                    return held.getLast();
+                  }));
     }
     operands.set(0, receivers);
-    Reading construction = new Pruning(site, at).choose(new Calls(site, at).byName(name, operands, null), true);
-    if (construction.origin().operands().isEmpty() || construction.origin().operands().getFirst().isTuple()) {
+    Reading construction =
+        new Pruning(site, at).choose(new Calls(site, at).byName(name, operands, null), true);
+    if (construction.origin().operands().isEmpty()
+        || construction.origin().operands().getFirst().isTuple()) {
       return List.of(construction);
     }
-    Type type = new Type.Reference(Types.referent(construction.origin().operands().getFirst().type()));
-    return List.of(construction.derive(type, false, Cost.ZERO, call -> {
-      effects.add(call);
-      return Terms.sequence(effects, Terms.addressOf(new Type.Reference(held.getLast().type().bare()), held.getLast()));
-    }));
+    Type type =
+        new Type.Reference(Types.referent(construction.origin().operands().getFirst().type()));
+    return List.of(
+        construction.derive(
+            type,
+            false,
+            Cost.ZERO,
+            call -> {
+              effects.add(call);
+              return Terms.sequence(
+                  effects,
+                  Terms.addressOf(
+                      new Type.Reference(held.getLast().type().bare()), held.getLast()));
+            }));
   }
 
   /** Every way to take one reading from each list. */
@@ -154,7 +191,9 @@ final class Expressions {
     List<List<Reading>> combinations = List.of(List.of());
     for (List<Reading> readings : choices) {
       if (combinations.size() * readings.size() > MAXIMUM_COMBINATIONS) {
-        throw new Rejection(Diagnostic.error(at, Excerpts.quote(at) + " has too many meanings").withHint("cast its overloaded parts"));
+        throw new Rejection(
+            Diagnostic.error(at, Excerpts.quote(at) + " has too many meanings")
+                .withHint("cast its overloaded parts"));
       }
       var longer = new ArrayList<List<Reading>>();
       for (List<Reading> start : combinations) {
@@ -181,14 +220,17 @@ final class Expressions {
         continue;
       }
       Type type = new Type.Tuple(types);
-      Reading.Builder builder = outcome -> {
-        var terms = new ArrayList<Term>();
-        for (Reading part : parts) {
-          terms.add(new Coercions(site, at).value(part.build(outcome)));
-        }
-        return new Term.Composite(outcome.apply(type), terms);
-      };
-      readings.add(Reading.combining(parts, type, false, Cost.ZERO, Bindings.EMPTY, builder).withOrigin(null, parts));
+      Reading.Builder builder =
+          outcome -> {
+            var terms = new ArrayList<Term>();
+            for (Reading part : parts) {
+              terms.add(new Coercions(site, at).value(part.build(outcome)));
+            }
+            return new Term.Composite(outcome.apply(type), terms);
+          };
+      readings.add(
+          Reading.combining(parts, type, false, Cost.ZERO, Bindings.EMPTY, builder)
+              .withOrigin(null, parts));
     }
     if (readings.isEmpty()) {
       throw new Rejection(at, "a component of a tuple must have a value");
@@ -198,7 +240,8 @@ final class Expressions {
 
   private List<Reading> labelAddress(Expr.LabelAddress address) {
     Span at = address.at();
-    if (site.scope().lookup(address.name().name()).isEmpty() || site.frame().jumps().hasPlaced(address.name().name())) {
+    if (site.scope().lookup(address.name().name()).isEmpty()
+        || site.frame().jumps().hasPlaced(address.name().name())) {
       return one(new Term.LabelAddress(site.frame().jumps().addressOf(at, address.name().name())));
     }
     return addressOf(at, addressOf(at, interpret(address.name())));
@@ -209,19 +252,32 @@ final class Expressions {
     var readings = new ArrayList<Reading>();
     for (Reading operand : operands) {
       if (operand.lvalue()) {
-        readings.add(operand.derive(pointerInside(operand.type(), Types.referenceDepth(operand.type())), false, Cost.ZERO, term -> {
-          if (Terms.isBitField(term)) {
-            throw new Rejection(at, "a bit-field has no address");
-          }
-          return Terms.addressOf(pointerInside(term.type(), Types.referenceDepth(term.type())), new Coercions(site, at).addressable(term));
-        }));
+        readings.add(
+            operand.derive(
+                pointerInside(operand.type(), Types.referenceDepth(operand.type())),
+                false,
+                Cost.ZERO,
+                term -> {
+                  if (Terms.isBitField(term)) {
+                    throw new Rejection(at, "a bit-field has no address");
+                  }
+                  return Terms.addressOf(
+                      pointerInside(term.type(), Types.referenceDepth(term.type())),
+                      new Coercions(site, at).addressable(term));
+                }));
       } else if (Types.isReference(operand.type())) {
         int depth = Types.referenceDepth(operand.type()) - 1;
-        readings.add(operand.derive(pointerInside(operand.type(), depth), false, Cost.ZERO, term -> Terms.cast(pointerInside(term.type(), depth), term)));
+        readings.add(
+            operand.derive(
+                pointerInside(operand.type(), depth),
+                false,
+                Cost.ZERO,
+                term -> Terms.cast(pointerInside(term.type(), depth), term)));
       }
     }
     if (readings.isEmpty()) {
-      throw new Rejection(at, Excerpts.quote(at) + " takes the address of a value that is not an object");
+      throw new Rejection(
+          at, Excerpts.quote(at) + " takes the address of a value that is not an object");
     }
     return readings;
   }

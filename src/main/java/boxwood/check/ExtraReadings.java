@@ -45,10 +45,16 @@ final class ExtraReadings {
           add(new Members(site, at).field(reading, field, Cost.UNSAFE), extras);
         }
       }
-    } else if (type.bare() instanceof Enumeration enumeration && enumeration.valueType() instanceof Type valueType
+    } else if (type.bare() instanceof Enumeration enumeration
+        && enumeration.valueType() instanceof Type valueType
         && site.unit().tagOf(enumeration).enumFunctions() instanceof EnumFunctions functions) {
-      add(reading.derive(valueType, false, Cost.ENUM_VALUE, term -> functions.valueOf(Terms.referent(term))), extras);
-    } else if (type.bare().equals(Types.VOID_POINTER) && at.origin() == SourceText.Origin.SYSTEM && !at.isBuiltIn()) {
+      add(
+          reading.derive(
+              valueType, false, Cost.ENUM_VALUE, term -> functions.valueOf(Terms.referent(term))),
+          extras);
+    } else if (type.bare().equals(Types.VOID_POINTER)
+        && at.origin() == SourceText.Origin.SYSTEM
+        && !at.isBuiltIn()) {
       extras.add(asAnyPointer(reading));
     }
   }
@@ -60,8 +66,14 @@ final class ExtraReadings {
 
   /** The inline functions of C headers rely on C's implicit conversion from {@code void *}. */
   private static Reading asAnyPointer(Reading reading) {
-    Type pointer = new Type.Pointer(new TypeVariable("T", TypeVariable.Kind.OBJECT, false).openCopy());
-    return Reading.combining(List.of(reading), pointer, false, Conversions.LAST_RESORT, Bindings.EMPTY,
+    Type pointer =
+        new Type.Pointer(new TypeVariable("T", TypeVariable.Kind.OBJECT, false).openCopy());
+    return Reading.combining(
+        List.of(reading),
+        pointer,
+        false,
+        Conversions.LAST_RESORT,
+        Bindings.EMPTY,
         outcome -> Terms.cast(outcome.apply(pointer), Terms.referent(reading.build(outcome))));
   }
 }

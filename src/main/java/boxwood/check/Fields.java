@@ -41,7 +41,8 @@ final class Fields {
 
   List<Field> check(List<Decl> members) {
     for (Decl member : members) {
-      if (member instanceof Decl.Declaration declaration && !declaration.specifiers().storage().contains(Decl.Storage.TYPEDEF)) {
+      if (member instanceof Decl.Declaration declaration
+          && !declaration.specifiers().storage().contains(Decl.Storage.TYPEDEF)) {
         site.attempt(() -> declare(declaration));
       } else {
         new Declarations(site).declareAll(List.of(member));
@@ -51,7 +52,8 @@ final class Fields {
   }
 
   private void declare(Decl.Declaration declaration) {
-    if (declaration.specifiers().storage().stream().anyMatch(storage -> storage != Decl.Storage.INLINE)) {
+    if (declaration.specifiers().storage().stream()
+        .anyMatch(storage -> storage != Decl.Storage.INLINE)) {
       throw Rejection.unsupported(declaration.at(), "a storage class on a member");
     }
     ForallSyntax clause = declaration.specifiers().forall();
@@ -60,15 +62,27 @@ final class Fields {
       declareWithoutName(declaration, types);
       return;
     }
-    types = clause != null ? types : types.knowing(declaration.base(), types.check(declaration.base()));
+    types =
+        clause != null ? types : types.knowing(declaration.base(), types.check(declaration.base()));
     var attributes = new Attributes(site);
     for (Decl.Declarator declarator : declaration.declarators()) {
-      List<AttributeSyntax> written = Attributes.join(declaration.specifiers().attributes(), declarator.attributes());
-      Type type = attributes.adjust(clause == null ? types.check(declarator.type()) : types.polymorphic(declarator.type(), List.of(clause)), written);
+      List<AttributeSyntax> written =
+          Attributes.join(declaration.specifiers().attributes(), declarator.attributes());
+      Type type =
+          attributes.adjust(
+              clause == null
+                  ? types.check(declarator.type())
+                  : types.polymorphic(declarator.type(), List.of(clause)),
+              written);
       if (declarator.initializer() != null) {
         throw new Rejection(declarator.at(), "a member cannot have an initializer");
       }
-      add(declarator.at(), declarator.name(), type, declarator.bitWidth() == null ? -1 : width(declarator, declarator.bitWidth(), type), attributes.check(written));
+      add(
+          declarator.at(),
+          declarator.name(),
+          type,
+          declarator.bitWidth() == null ? -1 : width(declarator, declarator.bitWidth(), type),
+          attributes.check(written));
     }
   }
 
@@ -81,12 +95,18 @@ final class Fields {
         new Aggregates(site).declare(inner, List.of());
         return;
       }
-      site.unit().warn(at, "aggregate-forward-decl", "this adds an unnamed member; write 'inline " + inner.name() + ";' to say so");
+      site.unit()
+          .warn(
+              at,
+              "aggregate-forward-decl",
+              "this adds an unnamed member; write 'inline " + inner.name() + ";' to say so");
     }
     Type type = types.check(declaration.base());
-    if (base instanceof TypeSyntax.Aggregate inner && (inner.name() == null || inner.members() == null)) {
+    if (base instanceof TypeSyntax.Aggregate inner
+        && (inner.name() == null || inner.members() == null)) {
       add(at, null, type, -1, new Attributes(site).check(declaration.specifiers().attributes()));
-    } else if (!(base instanceof TypeSyntax.Aggregate) && !(base instanceof TypeSyntax.Enumeration)) {
+    } else if (!(base instanceof TypeSyntax.Aggregate)
+        && !(base instanceof TypeSyntax.Enumeration)) {
       site.unit().warn(at, "superfluous-decl", "this declares no member");
     }
   }
@@ -94,35 +114,44 @@ final class Fields {
   private int width(Decl.Declarator declarator, Expr written, Type type) {
     Basic integer = Constants.representation(type);
     if (integer == null) {
-      throw new Rejection(declarator.at(), "a bit-field must have an integer type, not " + TypeNames.quoted(type));
+      throw new Rejection(
+          declarator.at(), "a bit-field must have an integer type, not " + TypeNames.quoted(type));
     }
     List<TypeVariable> parameters = aggregate.forall().variables();
-    if (parameters.subList(site.unit().tagOf(aggregate).fixedCount(), parameters.size()).stream().anyMatch(TypeVariable::isSized)) {
-      throw new Rejection(declarator.at(), "a generic type with a sized parameter cannot have a bit-field");
+    if (parameters.subList(site.unit().tagOf(aggregate).fixedCount(), parameters.size()).stream()
+        .anyMatch(TypeVariable::isSized)) {
+      throw new Rejection(
+          declarator.at(), "a generic type with a sized parameter cannot have a bit-field");
     }
     BigInteger width = new Contexts(site).constant(written);
     int least = declarator.name() == null ? 0 : 1;
     int most = integer == Basic.BOOL ? 1 : integer.size() * 8;
-    if (width.compareTo(BigInteger.valueOf(least)) < 0 || width.compareTo(BigInteger.valueOf(most)) > 0) {
-      throw new Rejection(written.at(), "the width of this bit-field must be from " + least + " to " + most);
+    if (width.compareTo(BigInteger.valueOf(least)) < 0
+        || width.compareTo(BigInteger.valueOf(most)) > 0) {
+      throw new Rejection(
+          written.at(), "the width of this bit-field must be from " + least + " to " + most);
     }
     return width.intValue();
   }
 
   void add(Span at, @Nullable String name, Type type, int bitWidth, List<Attribute> attributes) {
     if (!fields.isEmpty() && isFlexible(fields.getLast().type())) {
-      throw new Rejection(fields.getLast().at(), "an array without a length must be the last member");
+      throw new Rejection(
+          fields.getLast().at(), "an array without a length must be the last member");
     }
     if (!Types.isComplete(type) && !(isFlexible(type) && !aggregate.isUnion())) {
       String kind = type instanceof Type.Function ? "function" : "incomplete";
-      throw new Rejection(at, "a member cannot have the " + kind + " type " + TypeNames.quoted(type));
+      throw new Rejection(
+          at, "a member cannot have the " + kind + " type " + TypeNames.quoted(type));
     }
     var field = new Field(at, name, type, fields.size(), bitWidth, attributes);
     if (name != null) {
       List<Field> overloads = byName.computeIfAbsent(name, _ -> new ArrayList<>(1));
       for (Field other : overloads) {
         if (other.type().equals(type)) {
-          throw new Rejection(Diagnostic.error(at, "the member '" + name + "' is declared twice").withNote(other.at(), "it is first declared here"));
+          throw new Rejection(
+              Diagnostic.error(at, "the member '" + name + "' is declared twice")
+                  .withNote(other.at(), "it is first declared here"));
         }
       }
       overloads.add(field);

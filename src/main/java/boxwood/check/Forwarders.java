@@ -24,42 +24,58 @@ final class Forwarders {
   /** Reads a variable, or for a function assertion, calls through it. */
   Use toVariable(Assertion assertion, Entry entry) {
     var synthesis = new Synthesis(site, at, assertion.name(), assertion.witnessType());
-    synthesis.define((body, parameters) -> {
-      var coercions = new Coercions(body, at);
-      Term variable = new Names(body).termFor(at, entry);
-      if (assertion.type() instanceof Type.Function) {
-        Type.Function type = Objects.requireNonNull(entry.callable());
-        Synthesis.finishWith(body, at, new Term.IndirectCall(at, type.result(), coercions.value(variable), forward(coercions, parameters, type)));
-      } else {
-        Synthesis.finishWith(body, at, coercions.convert(variable, assertion.type()));
-      }
-    });
+    synthesis.define(
+        (body, parameters) -> {
+          var coercions = new Coercions(body, at);
+          Term variable = new Names(body).termFor(at, entry);
+          if (assertion.type() instanceof Type.Function) {
+            Type.Function type = Objects.requireNonNull(entry.callable());
+            Synthesis.finishWith(
+                body,
+                at,
+                new Term.IndirectCall(
+                    at,
+                    type.result(),
+                    coercions.value(variable),
+                    forward(coercions, parameters, type)));
+          } else {
+            Synthesis.finishWith(body, at, coercions.convert(variable, assertion.type()));
+          }
+        });
     return new Use(synthesis.routine());
   }
 
-  /** Calls a copy constructor or assignment that takes or returns a reference in place of a value. */
+  /**
+   * Calls a copy constructor or assignment that takes or returns a reference in place of a value.
+   */
   Use toCopy(Assertion assertion, Use assignment) {
     var synthesis = new Synthesis(site, at, assertion.name(), assertion.witnessType());
-    synthesis.define((body, parameters) -> {
-      var coercions = new Coercions(body, at);
-      var lifetimes = new Lifetimes(body, at);
-      // The assignment may change its parameter, which only a copy of its own makes safe.
-      List<Term> arguments = forward(coercions, parameters, assignment.type());
-      arguments.replaceAll(lifetimes::copy);
-      Term call = new Term.Call(at, assignment, arguments);
-      if (Types.isReference(call.type()) && !Types.isReference(assertion.witnessType().result())) {
-        lifetimes.emitReturn(List.of(Reading.of(call)));
-      } else {
-        Synthesis.finishWith(body, at, call);
-      }
-    });
+    synthesis.define(
+        (body, parameters) -> {
+          var coercions = new Coercions(body, at);
+          var lifetimes = new Lifetimes(body, at);
+          // The assignment may change its parameter, which only a copy of its own makes safe.
+          List<Term> arguments = forward(coercions, parameters, assignment.type());
+          arguments.replaceAll(lifetimes::copy);
+          Term call = new Term.Call(at, assignment, arguments);
+          if (Types.isReference(call.type())
+              && !Types.isReference(assertion.witnessType().result())) {
+            lifetimes.emitReturn(List.of(Reading.of(call)));
+          } else {
+            Synthesis.finishWith(body, at, call);
+          }
+        });
     return new Use(synthesis.routine());
   }
 
-  private static List<Term> forward(Coercions coercions, List<Term> parameters, Type.Function callee) {
+  private static List<Term> forward(
+      Coercions coercions, List<Term> parameters, Type.Function callee) {
     var leaves = new ArrayList<Term>();
     for (Term parameter : parameters) {
-      leaves.addAll(Types.isReference(parameter.type()) ? List.of(parameter) : coercions.spread(parameter, new ArrayList<>()));
+      leaves.addAll(
+          Types.isReference(parameter.type())
+              ? List.of(parameter)
+              : coercions.spread(parameter, new ArrayList<>()));
     }
     Iterator<Term> remaining = leaves.iterator();
     var arguments = new ArrayList<Term>();

@@ -19,7 +19,11 @@ import java.util.function.Supplier;
 /** The function being checked, or the file outside any: where statements and temporaries go. */
 final class Frame {
   /** How often the expression in hand runs, compared with the statement that holds it. */
-  enum Evaluation { ONCE, CONDITIONAL, REPEATED }
+  enum Evaluation {
+    ONCE,
+    CONDITIONAL,
+    REPEATED
+  }
 
   @Nullable private final Routine routine;
   private final List<TypeVariable> typeVariables;
@@ -32,10 +36,19 @@ final class Frame {
   @Nullable private MemberTracker tracker;
   private int temporaries;
 
-  private Frame(@Nullable Routine routine, List<TypeVariable> typeVariables, Type resultType, List<Statement> output) {
+  private Frame(
+      @Nullable Routine routine,
+      List<TypeVariable> typeVariables,
+      Type resultType,
+      List<Statement> output) {
     this.routine = routine;
     this.typeVariables = typeVariables;
-    this.result = Variable.automatic(routine == null ? Span.BUILT_IN : routine.at(), "result", Types.unqualified(resultType), routine);
+    this.result =
+        Variable.automatic(
+            routine == null ? Span.BUILT_IN : routine.at(),
+            "result",
+            Types.unqualified(resultType),
+            routine);
     this.output = output;
   }
 
@@ -143,11 +156,20 @@ final class Frame {
     return Variable.automatic(at, name, type, routine);
   }
 
-  Term.Temporary temporary(Variable variable, @Nullable Initializer initializer, @Nullable Term construction, @Nullable Use destructor) {
+  Term.Temporary temporary(
+      Variable variable,
+      @Nullable Initializer initializer,
+      @Nullable Term construction,
+      @Nullable Use destructor) {
     return lasting(extent, variable, initializer, construction, destructor);
   }
 
-  Term.Temporary lasting(Term.Extent how, Variable variable, @Nullable Initializer initializer, @Nullable Term construction, @Nullable Use destructor) {
+  Term.Temporary lasting(
+      Term.Extent how,
+      Variable variable,
+      @Nullable Initializer initializer,
+      @Nullable Term construction,
+      @Nullable Use destructor) {
     if (how == Term.Extent.BLOCK && destructor != null) {
       jumps.guard(variable.at(), "a temporary object");
     }
@@ -156,7 +178,12 @@ final class Frame {
 
   /** A temporary that holds the bits of a value. */
   Term.Temporary image(Span at, Term value, Term.Extent how) {
-    return lasting(how, local(at, "value", Types.unqualified(value.type())), new Initializer.Whole(value), null, null);
+    return lasting(
+        how,
+        local(at, "value", Types.unqualified(value.type())),
+        new Initializer.Whole(value),
+        null,
+        null);
   }
 
   /**
@@ -164,7 +191,9 @@ final class Frame {
    * evaluated once goes to {@code effects}.
    */
   Term stable(Span at, Term term, List<Term> effects) {
-    if (term instanceof Term.Load || term instanceof Term.IntegerConstant || term instanceof Term.StringConstant) {
+    if (term instanceof Term.Load
+        || term instanceof Term.IntegerConstant
+        || term instanceof Term.StringConstant) {
       return term;
     }
     if (term instanceof Term.Member member) {
@@ -174,13 +203,19 @@ final class Frame {
       effects.addAll(sequence.effects());
       return stable(at, sequence.value(), effects);
     }
-    if (term instanceof Term.Dereference object && object.pointer() instanceof Term.Load load && Types.isReference(load.type())) {
+    if (term instanceof Term.Dereference object
+        && object.pointer() instanceof Term.Load load
+        && Types.isReference(load.type())) {
       return term;
     }
     if (Terms.isLvalue(term) && !(term instanceof Term.Temporary)) {
-      return Terms.dereference(stable(at, image(at, Terms.addressOf(term), Term.Extent.FULL_EXPRESSION), effects));
+      return Terms.dereference(
+          stable(at, image(at, Terms.addressOf(term), Term.Extent.FULL_EXPRESSION), effects));
     }
-    Term.Temporary held = term instanceof Term.Temporary existing ? existing : image(at, term, Term.Extent.FULL_EXPRESSION);
+    Term.Temporary held =
+        term instanceof Term.Temporary existing
+            ? existing
+            : image(at, term, Term.Extent.FULL_EXPRESSION);
     effects.add(held);
     return new Term.Load(held.variable());
   }

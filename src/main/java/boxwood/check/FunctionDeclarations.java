@@ -24,7 +24,6 @@ import java.util.Objects;
 
 /** Declares one function, or merges it with an earlier declaration, and schedules its body. */
 final class FunctionDeclarations {
-  
 
   private final Site site;
   private final Specifiers specifiers;
@@ -64,7 +63,10 @@ final class FunctionDeclarations {
       return;
     }
     var routine = (Routine) entry.symbol();
-    routine.annotations().add(new Attributes(site).forFunction(specifiers.attributes(), type), declarator.asmLabel());
+    routine
+        .annotations()
+        .add(
+            new Attributes(site).forFunction(specifiers.attributes(), type), declarator.asmLabel());
     checkPriority();
     if (entry.defaults() == null && declarator.type() instanceof TypeSyntax.Function written) {
       entry.setDefaults(Defaults.of(written.parameters(), site.scope()));
@@ -81,23 +83,34 @@ final class FunctionDeclarations {
 
   /** A C header's faster or checked form of a function that the C library also defines. */
   private boolean isOptionalInline() {
-    return at.origin() == SourceText.Origin.SYSTEM && specifiers.has(Decl.Storage.EXTERN) && specifiers.has(Decl.Storage.INLINE);
+    return at.origin() == SourceText.Origin.SYSTEM
+        && specifiers.has(Decl.Storage.EXTERN)
+        && specifiers.has(Decl.Storage.INLINE);
   }
 
   private Routine routine(Type.Function type, boolean isDefinition) {
     Routine outer = site.frame().routine();
-    boolean nested = outer != null && !specifiers.has(Decl.Storage.EXTERN) && (isDefinition || site.scope().nestedFunctions().contains(name));
+    boolean nested =
+        outer != null
+            && !specifiers.has(Decl.Storage.EXTERN)
+            && (isDefinition || site.scope().nestedFunctions().contains(name));
     if (outer != null && !nested) {
       var probe = new Signature(name, type);
       for (Entry entry : site.scope().lookup(name)) {
-        if (entry.kind() == Entry.Kind.WRITTEN && entry.symbolOrNull() instanceof Routine known && entry.signature().equals(probe)) {
+        if (entry.kind() == Entry.Kind.WRITTEN
+            && entry.symbolOrNull() instanceof Routine known
+            && entry.signature().equals(probe)) {
           return known;
         }
       }
     }
-    Linkage linkage = nested || specifiers.has(Decl.Storage.STATIC) ? Linkage.INTERNAL : specifiers.externalLinkage(at);
+    Linkage linkage =
+        nested || specifiers.has(Decl.Storage.STATIC)
+            ? Linkage.INTERNAL
+            : specifiers.externalLinkage(at);
     if (linkage != Linkage.INTERNAL && isEntryPoint(type)) {
-      linkage = site.unit().options().wrapMain() && linkage != Linkage.C ? Linkage.CFORALL : Linkage.C;
+      linkage =
+          site.unit().options().wrapMain() && linkage != Linkage.C ? Linkage.CFORALL : Linkage.C;
     }
     return new Routine(at, name, type, linkage, Routine.Role.WRITTEN, nested ? outer : null);
   }
@@ -107,7 +120,11 @@ final class FunctionDeclarations {
     if (!name.equals("main") || type.result().bare() != Basic.INT || !type.forall().isEmpty()) {
       return false;
     }
-    return parameters.isEmpty() || (parameters.size() >= 2 && parameters.size() <= 3 && parameters.getFirst().bare() == Basic.INT && isArgumentVector(parameters.get(1)));
+    return parameters.isEmpty()
+        || (parameters.size() >= 2
+            && parameters.size() <= 3
+            && parameters.getFirst().bare() == Basic.INT
+            && isArgumentVector(parameters.get(1)));
   }
 
   private static boolean isArgumentVector(Type type) {
@@ -126,17 +143,29 @@ final class FunctionDeclarations {
       return fresh;
     }
     if (!(earlier.symbol() instanceof Routine known)) {
-      throw ObjectDeclarations.conflict(at, "'" + name + "' is declared both as a function and as a variable of the same type", earlier);
+      throw ObjectDeclarations.conflict(
+          at,
+          "'" + name + "' is declared both as a function and as a variable of the same type",
+          earlier);
     }
-    if (known.linkage() == Linkage.CFORALL && routine.linkage() == Linkage.C && earlier.definition() == null) {
+    if (known.linkage() == Linkage.CFORALL
+        && routine.linkage() == Linkage.C
+        && earlier.definition() == null) {
       scope.declare(fresh);
       return fresh;
     }
-    if (known.linkage() == Linkage.C && routine.linkage() == Linkage.CFORALL && isDefinition && !name.equals("main")) {
-      throw new Rejection(ObjectDeclarations.conflict(at, "this would hide the C function '" + name + "'", earlier).diagnostic().withHint("to define that function, write it in 'extern \"C\"'"));
+    if (known.linkage() == Linkage.C
+        && routine.linkage() == Linkage.CFORALL
+        && isDefinition
+        && !name.equals("main")) {
+      throw new Rejection(
+          ObjectDeclarations.conflict(at, "this would hide the C function '" + name + "'", earlier)
+              .diagnostic()
+              .withHint("to define that function, write it in 'extern \"C\"'"));
     }
     if (!isSameInterface(known.type(), routine.type()) && at.origin() != SourceText.Origin.SYSTEM) {
-      throw ObjectDeclarations.conflict(at, "'" + fresh + "' differs too little from '" + earlier + "' to overload it", earlier);
+      throw ObjectDeclarations.conflict(
+          at, "'" + fresh + "' differs too little from '" + earlier + "' to overload it", earlier);
     }
     return earlier;
   }
@@ -149,22 +178,31 @@ final class FunctionDeclarations {
         return false;
       }
     }
-    return Unifier.functions(first, second, Bindings.EMPTY, false) != null || Types.isVariablyModified(first);
+    return Unifier.functions(first, second, Bindings.EMPTY, false) != null
+        || Types.isVariablyModified(first);
   }
 
   private void checkPriority() {
     for (AttributeSyntax attribute : specifiers.attributes()) {
-      boolean isHook = attribute.name().equals("constructor") || attribute.name().equals("destructor");
-      if (isHook && !attribute.arguments().isEmpty() && attribute.arguments().getFirst() instanceof Operand.OfExpr priority
+      boolean isHook =
+          attribute.name().equals("constructor") || attribute.name().equals("destructor");
+      if (isHook
+          && !attribute.arguments().isEmpty()
+          && attribute.arguments().getFirst() instanceof Operand.OfExpr priority
           && new Contexts(site).constant(priority.expr()).intValue() <= 200) {
-        site.unit().warn(attribute.at(), "gcc-attributes", "with a priority of 200 or less, this may run while the library's objects do not exist");
+        site.unit()
+            .warn(
+                attribute.at(),
+                "gcc-attributes",
+                "with a priority of 200 or less, this may run while the library's objects do not exist");
       }
     }
   }
 
   private void noteLifetimeFunction(Type.Function type) {
     Operator operator = Operator.named(name);
-    if (operator == Operator.DESTROY || (operator == Operator.CONSTRUCT && Heads.isCopy(type, true))) {
+    if (operator == Operator.DESTROY
+        || (operator == Operator.CONSTRUCT && Heads.isCopy(type, true))) {
       Object head = Heads.of(type.parameters().getFirst());
       site.unit().customCopiedHeads().add(head);
       if (head instanceof Aggregate aggregate) {
@@ -181,12 +219,20 @@ final class FunctionDeclarations {
       unit.setMain(routine, at);
     }
     List<Attribute> attributes = routine.annotations().attributes();
-    boolean isWanted = Attribute.has(attributes, "used") || Attribute.has(attributes, "constructor") || Attribute.has(attributes, "destructor");
-    boolean isExported = routine.linkage() != Linkage.INTERNAL && (routine.inlining() != Routine.Inlining.ONLY || (isUsers && routine.linkage() == Linkage.CFORALL));
+    boolean isWanted =
+        Attribute.has(attributes, "used")
+            || Attribute.has(attributes, "constructor")
+            || Attribute.has(attributes, "destructor");
+    boolean isExported =
+        routine.linkage() != Linkage.INTERNAL
+            && (routine.inlining() != Routine.Inlining.ONLY
+                || (isUsers && routine.linkage() == Linkage.CFORALL));
     if (routine.enclosing() == null && (isWanted || isExported)) {
       unit.addRoot(routine);
     }
-    if (isUsers || routine.enclosing() != null || (unit.options().eager() && at.origin() == SourceText.Origin.LIBRARY)) {
+    if (isUsers
+        || routine.enclosing() != null
+        || (unit.options().eager() && at.origin() == SourceText.Origin.LIBRARY)) {
       new Bodies(site, routine, type).check(definition);
     } else {
       Site frozen = site.frozen();
@@ -202,7 +248,10 @@ final class FunctionDeclarations {
     return switch (routine.linkage()) {
       case INTERNAL -> Routine.Inlining.HINT;
       case CFORALL -> Routine.Inlining.ONLY;
-      case C -> gnuRules == specifiers.has(Decl.Storage.EXTERN) ? Routine.Inlining.ONLY : Routine.Inlining.HINT;
+      case C ->
+          gnuRules == specifiers.has(Decl.Storage.EXTERN)
+              ? Routine.Inlining.ONLY
+              : Routine.Inlining.HINT;
     };
   }
 }

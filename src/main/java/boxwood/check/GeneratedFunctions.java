@@ -20,6 +20,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -98,45 +99,77 @@ final class GeneratedFunctions {
   }
 
   private Entry makeUnary(Operator operator) {
-    return make(operator, clause, List.of(), true, (body, parameters) -> {
-      var operations = new MemberOperations(body, at);
-      List<Term> parts = isUnion() ? List.of() : parts(Terms.referent(parameters.getFirst()));
-      if (operator == Operator.CONSTRUCT) {
-        parts.forEach(part -> operations.construct(part, null));
-      } else {
-        // Cleanups run in reverse, and a tuple is destroyed first to last.
-        (self instanceof Type.Tuple ? parts.reversed() : parts).forEach(operations::destroyAtExit);
-      }
-    });
+    return make(
+        operator,
+        clause,
+        List.of(),
+        true,
+        (body, parameters) -> {
+          var operations = new MemberOperations(body, at);
+          List<Term> parts = isUnion() ? List.of() : parts(Terms.referent(parameters.getFirst()));
+          if (operator == Operator.CONSTRUCT) {
+            parts.forEach(part -> operations.construct(part, null));
+          } else {
+            // Cleanups run in reverse, and a tuple is destroyed first to last.
+            (self instanceof Type.Tuple ? parts.reversed() : parts)
+                .forEach(operations::destroyAtExit);
+          }
+        });
   }
 
   private Entry makeCopying(Operator operator) {
     Forall needed = clause;
     boolean copiesEveryBit = true;
     if (operator == Operator.ASSIGN) {
-      // The result is built by the caller's copy constructor, as the caller's destructor destroys it.
+      // The result is built by the caller's copy constructor, as the caller's destructor destroys
+      // it.
       var assertions = new ArrayList<>(clause.assertions());
-      assertions.add(new Assertion(at, Operator.CONSTRUCT.identifier(), new Type.Function(Basic.VOID, List.of(new Type.Reference(self), self)), null));
+      assertions.add(
+          new Assertion(
+              at,
+              Operator.CONSTRUCT.identifier(),
+              new Type.Function(Basic.VOID, List.of(new Type.Reference(self), self)),
+              null));
       needed = new Forall(clause.variables(), assertions);
-      copiesEveryBit = isUnion() || parts(new Term.Load(Variable.automatic(at, "", self, null))).stream().allMatch(part -> !Types.isReference(part.type()) && !Types.isConst(part.type()));
+      copiesEveryBit =
+          isUnion()
+              || parts(new Term.Load(Variable.automatic(at, "", self, null))).stream()
+                  .allMatch(part -> !Types.isReference(part.type()) && !Types.isConst(part.type()));
     }
-    return make(operator, needed, List.of(self), copiesEveryBit, (body, parameters) -> {
-      Term target = Terms.referent(parameters.getFirst());
-      if (isUnion()) {
-        body.frame().emit(new Statement.Evaluate(at, Terms.discard(Terms.store(target, parameters.get(1)))));
-      } else {
-        copyParts(body, operator, parts(target), parts(parameters.get(1)));
-      }
-      if (operator == Operator.ASSIGN) {
-        emitResult(body, target);
-      }
-    });
+    return make(
+        operator,
+        needed,
+        List.of(self),
+        copiesEveryBit,
+        (body, parameters) -> {
+          Term target = Terms.referent(parameters.getFirst());
+          if (isUnion()) {
+            body.frame()
+                .emit(
+                    new Statement.Evaluate(
+                        at, Terms.discard(Terms.store(target, parameters.get(1)))));
+          } else {
+            copyParts(body, operator, parts(target), parts(parameters.get(1)));
+          }
+          if (operator == Operator.ASSIGN) {
+            emitResult(body, target);
+          }
+        });
   }
 
-  /** Calls the hidden assumption itself: the type may look plain here, and not be where it is used. */
+  /**
+   * Calls the hidden assumption itself: the type may look plain here, and not be where it is used.
+   */
   private void emitResult(Site body, Term target) {
-    Use copy = Objects.requireNonNull(new Lifetimes(body, at).find(Operator.CONSTRUCT, List.of(new Type.Reference(self), self)).witness()).use(body, at);
-    Term construction = new Term.Call(at, copy, List.of(Terms.receiver(new Term.Load(body.frame().result())), target));
+    Use copy =
+        Objects.requireNonNull(
+                new Lifetimes(body, at)
+                    .find(Operator.CONSTRUCT, List.of(new Type.Reference(self), self))
+                    .witness())
+            .use(body, at);
+    Term construction =
+        new Term.Call(
+            at, copy, List.of(Terms.receiver(new Term.Load(body.frame().result())), target));
     body.frame().emit(new Statement.ReturnConstructed(at, construction, null));
   }
 
@@ -144,7 +177,8 @@ final class GeneratedFunctions {
     var operations = new MemberOperations(body, at);
     for (int index = 0; index < targets.size(); index++) {
       if (operator == Operator.CONSTRUCT) {
-        operations.construct(targets.get(index), index < sources.size() ? sources.get(index) : null);
+        operations.construct(
+            targets.get(index), index < sources.size() ? sources.get(index) : null);
       } else if (!Types.isConst(Types.referent(targets.get(index).type()))) {
         operations.assign(targets.get(index), sources.get(index));
       }
@@ -152,33 +186,57 @@ final class GeneratedFunctions {
   }
 
   private Entry makeFieldConstructor(int count) {
-    return make(Operator.CONSTRUCT, clause, partTypes.subList(0, count), false, (body, parameters) -> {
-      List<Term> parts = parts(Terms.referent(parameters.getFirst()));
-      if (isUnion() && !(parts.getFirst().type().bare() instanceof Type.Array)) {
-        body.frame().emit(new Statement.Evaluate(at, Terms.discard(Terms.store(parts.getFirst(), parameters.get(1)))));
-      } else {
-        copyParts(body, Operator.CONSTRUCT, isUnion() ? parts.subList(0, 1) : parts, parameters.subList(1, parameters.size()));
-      }
-    });
+    return make(
+        Operator.CONSTRUCT,
+        clause,
+        partTypes.subList(0, count),
+        false,
+        (body, parameters) -> {
+          List<Term> parts = parts(Terms.referent(parameters.getFirst()));
+          if (isUnion() && !(parts.getFirst().type().bare() instanceof Type.Array)) {
+            body.frame()
+                .emit(
+                    new Statement.Evaluate(
+                        at, Terms.discard(Terms.store(parts.getFirst(), parameters.get(1)))));
+          } else {
+            copyParts(
+                body,
+                Operator.CONSTRUCT,
+                isUnion() ? parts.subList(0, 1) : parts,
+                parameters.subList(1, parameters.size()));
+          }
+        });
   }
 
-  private Entry make(Operator operator, Forall needed, List<Type> rest, boolean mayBeTrivial, BiConsumer<Site, List<Term>> body) {
+  private Entry make(
+      Operator operator,
+      Forall needed,
+      List<Type> rest,
+      boolean mayBeTrivial,
+      BiConsumer<Site, List<Term>> body) {
     var parameters = new ArrayList<>(rest);
     parameters.addFirst(new Type.Reference(self));
     Type result = operator == Operator.ASSIGN ? self : Basic.VOID;
-    var synthesis = new Synthesis(site, at, operator.identifier(), new Type.Function(needed, result, parameters, false));
-    Entry entry = Entry.of(Entry.Kind.GENERATED, synthesis.routine(), new Type.Function(clause, result, parameters, false));
-    entry.validateWith(() -> {
-      try {
-        List<Use> calls = synthesis.define(body);
-        if (mayBeTrivial && calls.stream().allMatch(call -> isTrivialGiven(call, needed))) {
-          synthesis.routine().markTrivial();
-        }
-        return Optional.empty();
-      } catch (Rejection rejection) {
-        return Optional.of(rejection.diagnostic());
-      }
-    });
+    var synthesis =
+        new Synthesis(
+            site, at, operator.identifier(), new Type.Function(needed, result, parameters, false));
+    Entry entry =
+        Entry.of(
+            Entry.Kind.GENERATED,
+            synthesis.routine(),
+            new Type.Function(clause, result, parameters, false));
+    entry.validateWith(
+        () -> {
+          try {
+            List<Use> calls = synthesis.define(body);
+            if (mayBeTrivial && calls.stream().allMatch(call -> isTrivialGiven(call, needed))) {
+              synthesis.routine().markTrivial();
+            }
+            return Optional.empty();
+          } catch (Rejection rejection) {
+            return Optional.of(rejection.diagnostic());
+          }
+        });
     return entry;
   }
 
@@ -187,7 +245,12 @@ final class GeneratedFunctions {
     if (use.target() instanceof Assumption assumption) {
       return needed.assertions().contains(assumption.assertion());
     }
-    return use.isTrivial() || (((Routine) use.target()).role() == Routine.Role.TRIVIAL
-        && use.witnesses().stream().allMatch(witness -> !Heads.isLifetime(witness.target().name()) || isTrivialGiven(witness, needed)));
+    return use.isTrivial()
+        || (((Routine) use.target()).role() == Routine.Role.TRIVIAL
+            && use.witnesses().stream()
+                .allMatch(
+                    witness ->
+                        !Heads.isLifetime(witness.target().name())
+                            || isTrivialGiven(witness, needed)));
   }
 }

@@ -31,7 +31,9 @@ final class Heads {
   /** The key that a scope files the entry under. */
   static Object keyOf(Entry entry) {
     Type.Function function = isLifetime(entry.name()) ? entry.callable() : null;
-    return function == null || function.parameters().isEmpty() ? entry.name() : of(function.parameters().getFirst());
+    return function == null || function.parameters().isEmpty()
+        ? entry.name()
+        : of(function.parameters().getFirst());
   }
 
   static boolean isLifetime(String name) {
@@ -40,10 +42,16 @@ final class Heads {
     return operator != null && operator.isLifetime();
   }
 
-  /** Whether the parameters are {@code (S &, S)}, or with {@code byReference} also {@code (S &, S &)}. */
+  /**
+   * Whether the parameters are {@code (S &, S)}, or with {@code byReference} also {@code (S &, S
+   * &)}.
+   */
   static boolean isCopy(Type.Function function, boolean byReference) {
     List<Type> parameters = function.parameters();
-    return parameters.size() == 2 && (byReference || !Types.isReference(parameters.get(1)))
-        && Types.referent(parameters.get(0)).bare().equals(Types.referent(parameters.get(1)).bare());
+    return parameters.size() == 2
+        && (byReference || !Types.isReference(parameters.get(1)))
+        && Types.referent(parameters.get(0))
+            .bare()
+            .equals(Types.referent(parameters.get(1)).bare());
   }
 }

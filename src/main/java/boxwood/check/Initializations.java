@@ -38,42 +38,58 @@ final class Initializations {
     Statement.Declare declaration = plan(variable, init, plain);
     if (variable.storage() != Variable.Storage.AUTOMATIC) {
       if (Layout.of(variable.type()) == null) {
-        throw new Rejection(at, "a variable with static storage must have a size that is known when compiling");
+        throw new Rejection(
+            at, "a variable with static storage must have a size that is known when compiling");
       }
       site.frame().emit(StaticConstants.split(withStaticReferent(declaration)));
       return;
     }
     site.frame().emit(declaration);
-    if (declaration.destructor() != null || !declaration.construction().isEmpty() || Layout.of(variable.type()) == null || Types.isVariablyModified(variable.type())) {
+    if (declaration.destructor() != null
+        || !declaration.construction().isEmpty()
+        || Layout.of(variable.type()) == null
+        || Types.isVariablyModified(variable.type())) {
       site.frame().jumps().guard(at, "'" + variable.name() + "'");
     }
   }
 
   Statement.Declare plan(Variable variable, @Nullable Init init, boolean plain) {
     Type type = variable.type();
-    boolean getsLength = type.bare() instanceof Type.Array array && array.length() == null && init != null;
+    boolean getsLength =
+        type.bare() instanceof Type.Array array && array.length() == null && init != null;
     if (!getsLength && !Types.isComplete(type)) {
-      throw new Rejection(at, "a variable cannot have the incomplete type " + TypeNames.quoted(type));
+      throw new Rejection(
+          at, "a variable cannot have the incomplete type " + TypeNames.quoted(type));
     }
     boolean isArray = type.bare() instanceof Type.Array;
     boolean variableLength = isArray && !getsLength && Layout.of(type) == null && init != null;
     Type element = Types.innermostElement(type).bare();
     // A constructor for a built-in type must not cost arrays of it their C initializers.
-    boolean builtInArray = isArray && (element instanceof Basic || element instanceof Type.Pointer) && lifetimes.isPlain(element) && init != null;
-    if (!plain && !Types.isReference(element) && (variableLength || (!builtInArray && lifetimes.isManaged(type)))) {
+    boolean builtInArray =
+        isArray
+            && (element instanceof Basic || element instanceof Type.Pointer)
+            && lifetimes.isPlain(element)
+            && init != null;
+    if (!plain
+        && !Types.isReference(element)
+        && (variableLength || (!builtInArray && lifetimes.isManaged(type)))) {
       return isArray ? constructArray(variable, init) : construct(variable, init);
     }
     try {
-      return new Statement.Declare(variable, init == null ? null : initialize(variable, init), List.of(), null);
+      return new Statement.Declare(
+          variable, init == null ? null : initialize(variable, init), List.of(), null);
     } catch (Rejection rejection) {
       return constructInstead(variable, init, rejection);
     }
   }
 
   /** These have constructors that take more than a C initializer does. */
-  private Statement.Declare constructInstead(Variable variable, @Nullable Init init, Rejection original) {
+  private Statement.Declare constructInstead(
+      Variable variable, @Nullable Init init, Rejection original) {
     Type type = variable.type().bare();
-    if (type instanceof Enumeration || type instanceof Type.Tuple || (type instanceof Type.Instance instance && !instance.arguments().isEmpty())
+    if (type instanceof Enumeration
+        || type instanceof Type.Tuple
+        || (type instanceof Type.Instance instance && !instance.arguments().isEmpty())
         || (init instanceof Init.Single single && single.value() instanceof Expr.Tuple)) {
       try {
         return construct(variable, init);
@@ -90,7 +106,10 @@ final class Initializations {
     if (variable.type().bare() instanceof Type.Array array && array.length() == null) {
       variable.completeType(new Type.Array(array.element(), new Type.Constant(braces.length())));
     }
-    return Types.isReference(variable.type()) && initializer instanceof Initializer.Whole(Term value) ? new Initializer.Whole(prolong(value)) : initializer;
+    return Types.isReference(variable.type())
+            && initializer instanceof Initializer.Whole(Term value)
+        ? new Initializer.Whole(prolong(value))
+        : initializer;
   }
 
   /** A temporary bound directly to a declared reference lives as long as the reference. */
@@ -98,9 +117,18 @@ final class Initializations {
     return switch (term) {
       case Term.Cast cast -> new Term.Cast(cast.type(), prolong(cast.operand()));
       case Term.AddressOf pointer -> new Term.AddressOf(pointer.type(), prolong(pointer.object()));
-      case Term.Member member -> new Term.Member(member.type(), prolong(member.object()), member.field());
-      case Term.Sequence sequence -> new Term.Sequence(sequence.effects(), prolong(sequence.value()));
-      case Term.Temporary held -> site.frame().lasting(Term.Extent.BLOCK, held.variable(), held.initializer(), held.construction(), held.destructor());
+      case Term.Member member ->
+          new Term.Member(member.type(), prolong(member.object()), member.field());
+      case Term.Sequence sequence ->
+          new Term.Sequence(sequence.effects(), prolong(sequence.value()));
+      case Term.Temporary held ->
+          site.frame()
+              .lasting(
+                  Term.Extent.BLOCK,
+                  held.variable(),
+                  held.initializer(),
+                  held.construction(),
+                  held.destructor());
       default -> term;
     };
   }
@@ -112,12 +140,30 @@ final class Initializations {
       return declaration;
     }
     Term address = value instanceof Term.Cast cast ? cast.operand() : value;
-    if (!Types.isReference(reference.type()) || !(address instanceof Term.AddressOf(Type _, Term.Temporary held)) || held.construction() != null) {
+    if (!Types.isReference(reference.type())
+        || !(address instanceof Term.AddressOf(Type _, Term.Temporary held))
+        || held.construction() != null) {
       return declaration;
     }
-    var referent = new Variable(at, "referent", held.type(), reference.storage(), Linkage.INTERNAL, site.frame().routine());
-    site.frame().emit(StaticConstants.split(withStaticReferent(new Statement.Declare(referent, held.initializer(), List.of(), held.destructor()))));
-    return new Statement.Declare(reference, new Initializer.Whole(Terms.addressOf(reference.type(), new Term.Load(referent))), List.of(), null);
+    var referent =
+        new Variable(
+            at,
+            "referent",
+            held.type(),
+            reference.storage(),
+            Linkage.INTERNAL,
+            site.frame().routine());
+    site.frame()
+        .emit(
+            StaticConstants.split(
+                withStaticReferent(
+                    new Statement.Declare(
+                        referent, held.initializer(), List.of(), held.destructor()))));
+    return new Statement.Declare(
+        reference,
+        new Initializer.Whole(Terms.addressOf(reference.type(), new Term.Load(referent))),
+        List.of(),
+        null);
   }
 
   private Statement.Declare construct(Variable variable, @Nullable Init init) {
@@ -127,7 +173,13 @@ final class Initializations {
     if (stored != null) {
       return new Statement.Declare(variable, new Initializer.Whole(stored), List.of(), destructor);
     }
-    return new Statement.Declare(variable, null, construction == Terms.NOTHING ? List.of() : List.of(new Statement.Evaluate(at, construction)), destructor);
+    return new Statement.Declare(
+        variable,
+        null,
+        construction == Terms.NOTHING
+            ? List.of()
+            : List.of(new Statement.Evaluate(at, construction)),
+        destructor);
   }
 
   private Term constructor(Term target, @Nullable Init init) {
@@ -137,7 +189,11 @@ final class Initializations {
     } else if (init instanceof Init.Braced braced) {
       for (Init.Item item : braced.items()) {
         if (!(withoutDesignator(item) instanceof Init.Single single)) {
-          throw new Rejection(Diagnostic.error(item.value().at(), "a constructor's arguments cannot be in braces of their own").withHint("write a compound literal, '(T){ ... }'"));
+          throw new Rejection(
+              Diagnostic.error(
+                      item.value().at(),
+                      "a constructor's arguments cannot be in braces of their own")
+                  .withHint("write a compound literal, '(T){ ... }'"));
         }
         arguments.add(single.value());
       }
@@ -147,7 +203,11 @@ final class Initializations {
 
   private static Init withoutDesignator(Init.Item item) {
     if (!item.designators().isEmpty()) {
-      throw new Rejection(Diagnostic.error(item.designators().getFirst().at(), "an object with a constructor cannot have a designator").withHint("'@=' initializes it as in C, without constructor or destructor"));
+      throw new Rejection(
+          Diagnostic.error(
+                  item.designators().getFirst().at(),
+                  "an object with a constructor cannot have a designator")
+              .withHint("'@=' initializes it as in C, without constructor or destructor"));
     }
     return item.value();
   }
@@ -155,7 +215,8 @@ final class Initializations {
   private Statement.Declare constructArray(Variable variable, @Nullable Init init) {
     var array = (Type.Array) variable.type().bare();
     if (array.length() == null && init instanceof Init.Braced braced) {
-      variable.completeType(new Type.Array(array.element(), new Type.Constant(braced.items().size())));
+      variable.completeType(
+          new Type.Array(array.element(), new Type.Constant(braced.items().size())));
     }
     Variable index = site.frame().local(at, "index", Basic.SIZE);
     Term whole = new Term.Load(variable);
@@ -166,24 +227,35 @@ final class Initializations {
     }
     Use destructor = lifetimes.destructor(variable.type());
     boolean doesNothing = runs.stream().allMatch(run -> run.action() == Terms.NOTHING);
-    return new Statement.Declare(variable, null, doesNothing ? List.of() : List.of(new Statement.ForElements(at, whole, index, runs, destructor)), destructor);
+    return new Statement.Declare(
+        variable,
+        null,
+        doesNothing
+            ? List.of()
+            : List.of(new Statement.ForElements(at, whole, index, runs, destructor)),
+        destructor);
   }
 
-  /** Returns how many innermost elements the initializer leaves over, or -1 if that is not constant. */
+  /**
+   * Returns how many innermost elements the initializer leaves over, or -1 if that is not constant.
+   */
   private long addRuns(Type type, Init init, Term element, List<Statement.Run> runs) {
     if (!(type.bare() instanceof Type.Array array)) {
       runs.add(new Statement.Run(1, constructor(element, init)));
       return 0;
     }
     if (!(init instanceof Init.Braced braced)) {
-      throw new Rejection(init.at(), "an array of constructed objects needs one pair of braces for each dimension");
+      throw new Rejection(
+          init.at(), "an array of constructed objects needs one pair of braces for each dimension");
     }
     long length = array.length() instanceof Type.Constant(long count) ? count : Long.MAX_VALUE;
-    List<Init.Item> items = braced.items().subList(0, (int) Math.min(length, braced.items().size()));
+    List<Init.Item> items =
+        braced.items().subList(0, (int) Math.min(length, braced.items().size()));
     long leftOver = 0;
     for (Init.Item item : items) {
       if (leftOver < 0) {
-        throw Rejection.unsupported(item.value().at(), "several initialized rows of variable length");
+        throw Rejection.unsupported(
+            item.value().at(), "several initialized rows of variable length");
       }
       if (leftOver > 0) {
         runs.add(new Statement.Run(leftOver, constructor(element, null)));

@@ -32,14 +32,17 @@ final class IntrinsicRoutines {
         variables.add(variable);
       }
     }
-    var type = new Type.Function(new Forall(variables, List.of()), wanted.result(), wanted.parameters(), false);
+    var type =
+        new Type.Function(
+            new Forall(variables, List.of()), wanted.result(), wanted.parameters(), false);
     Operator operator = Objects.requireNonNull(Operator.named(name));
     var synthesis = new Synthesis(site.unit().fileSite(), Span.BUILT_IN, name, type);
-    synthesis.define((body, parameters) -> {
-      var coercions = new Coercions(body, Span.BUILT_IN);
-      Term result = new IntrinsicTerms(body, Span.BUILT_IN).apply(operator, type, parameters);
-      Synthesis.finishWith(body, Span.BUILT_IN, coercions.convert(result, type.result()));
-    });
+    synthesis.define(
+        (body, parameters) -> {
+          var coercions = new Coercions(body, Span.BUILT_IN);
+          Term result = new IntrinsicTerms(body, Span.BUILT_IN).apply(operator, type, parameters);
+          Synthesis.finishWith(body, Span.BUILT_IN, coercions.convert(result, type.result()));
+        });
     if (operator.isLifetime() && (type.parameters().size() == 1 || Heads.isCopy(type, false))) {
       synthesis.routine().markTrivial();
     }

@@ -11,7 +11,9 @@ import boxwood.types.Types;
 import java.util.List;
 import java.util.Objects;
 
-/** Turns a call of an intrinsic, or of a lifetime function that only moves bits, into C's operator. */
+/**
+ * Turns a call of an intrinsic, or of a lifetime function that only moves bits, into C's operator.
+ */
 final class IntrinsicTerms {
   private final Coercions coercions;
   private final Span at;
@@ -27,14 +29,23 @@ final class IntrinsicTerms {
     Type result = type.result();
     return switch (operator) {
       case DESTROY -> touch(first);
-      case CONSTRUCT -> arguments.size() == 1 ? touch(first) : Terms.discard(store(coercions.addressable(Terms.referent(first)), arguments.get(1), type));
+      case CONSTRUCT ->
+          arguments.size() == 1
+              ? touch(first)
+              : Terms.discard(
+                  store(coercions.addressable(Terms.referent(first)), arguments.get(1), type));
       case ASSIGN -> store(modifiable(first, type), arguments.get(1), type);
       case DEREFERENCE -> Terms.cast(result, coercions.convert(first, parameters.getFirst()));
       case SUBSCRIPT -> subscript(type, arguments);
-      case PRE_INCREMENT, PRE_DECREMENT, POST_INCREMENT, POST_DECREMENT -> new Term.Unary(result, operator, modifiable(first, type));
-      case PLUS, NEGATE, COMPLEMENT, NOT -> new Term.Unary(result, operator, operand(first, parameters.getFirst()));
+      case PRE_INCREMENT, PRE_DECREMENT, POST_INCREMENT, POST_DECREMENT ->
+          new Term.Unary(result, operator, modifiable(first, type));
+      case PLUS, NEGATE, COMPLEMENT, NOT ->
+          new Term.Unary(result, operator, operand(first, parameters.getFirst()));
       default -> {
-        Term left = operator.isAssignment() ? modifiable(first, type) : operand(first, parameters.getFirst());
+        Term left =
+            operator.isAssignment()
+                ? modifiable(first, type)
+                : operand(first, parameters.getFirst());
         yield new Term.Binary(result, operator, left, operand(arguments.get(1), parameters.get(1)));
       }
     };
@@ -45,12 +56,17 @@ final class IntrinsicTerms {
     if (Terms.isPure(referent)) {
       return Terms.NOTHING;
     }
-    return Terms.discard(Terms.isLvalue(referent) && !Terms.isBitField(referent) ? Terms.addressOf(referent) : referent);
+    return Terms.discard(
+        Terms.isLvalue(referent) && !Terms.isBitField(referent)
+            ? Terms.addressOf(referent)
+            : referent);
   }
 
   private Term store(Term target, Term source, Type.Function type) {
     Term value = coercions.convert(source, type.parameters().get(1));
-    return Terms.store(target, target.type().bare() instanceof Type.Instance ? value : Terms.cast(target.type(), value));
+    return Terms.store(
+        target,
+        target.type().bare() instanceof Type.Instance ? value : Terms.cast(target.type(), value));
   }
 
   private Term modifiable(Term argument, Type.Function type) {
@@ -64,14 +80,19 @@ final class IntrinsicTerms {
     return target;
   }
 
-  /** Numbers are left for C to convert, so that {@code i *= 0.5} and promotions keep their meaning. */
+  /**
+   * Numbers are left for C to convert, so that {@code i *= 0.5} and promotions keep their meaning.
+   */
   private Term operand(Term argument, Type parameter) {
     Term value = coercions.value(argument);
     if (parameter instanceof Type.Pointer || parameter instanceof Type.Vector) {
       return coercions.convert(value, parameter);
     }
     // C's enumeration constants are ints, whatever represents their enumeration.
-    boolean isSmallConstant = value instanceof Term.IntegerConstant constant && constant.type().bare() instanceof Enumeration && constant.value().bitLength() < Integer.SIZE;
+    boolean isSmallConstant =
+        value instanceof Term.IntegerConstant constant
+            && constant.type().bare() instanceof Enumeration
+            && constant.value().bitLength() < Integer.SIZE;
     return isSmallConstant ? Terms.cast(Basic.INT, value) : value;
   }
 

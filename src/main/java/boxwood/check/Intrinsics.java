@@ -40,7 +40,8 @@ final class Intrinsics {
 
   static List<Entry> candidates(Operator operator, List<List<Type>> operands) {
     var intrinsics = new Intrinsics(operator);
-    for (Type first : operands.isEmpty() || operands.size() > 2 ? List.<Type>of() : operands.getFirst()) {
+    for (Type first :
+        operands.isEmpty() || operands.size() > 2 ? List.<Type>of() : operands.getFirst()) {
       if (operands.size() == 1) {
         intrinsics.unary(Types.referent(first));
       } else {
@@ -65,7 +66,10 @@ final class Intrinsics {
   }
 
   private static boolean isScalar(Type type) {
-    return (type instanceof Basic && type != Basic.VOID) || type instanceof Type.Pointer || type instanceof Enumeration || type instanceof Type.Vector;
+    return (type instanceof Basic && type != Basic.VOID)
+        || type instanceof Type.Pointer
+        || type instanceof Enumeration
+        || type instanceof Type.Vector;
   }
 
   private static boolean isNumeric(Type type) {
@@ -79,8 +83,23 @@ final class Intrinsics {
   /** Whether C has this operator for operands of the type. */
   private boolean accepts(Type type) {
     return switch (operator) {
-      case COMPLEMENT, REMAINDER, SHIFT_LEFT, SHIFT_RIGHT, AND, XOR, OR, REMAINDER_ASSIGN, SHIFT_LEFT_ASSIGN, SHIFT_RIGHT_ASSIGN, AND_ASSIGN, XOR_ASSIGN, OR_ASSIGN -> isInteger(type);
-      case LESS, GREATER, LESS_EQUAL, GREATER_EQUAL -> (isNumeric(type) || isOpenVariable(type)) && !(type instanceof Basic basic && basic.isComplex());
+      case COMPLEMENT,
+          REMAINDER,
+          SHIFT_LEFT,
+          SHIFT_RIGHT,
+          AND,
+          XOR,
+          OR,
+          REMAINDER_ASSIGN,
+          SHIFT_LEFT_ASSIGN,
+          SHIFT_RIGHT_ASSIGN,
+          AND_ASSIGN,
+          XOR_ASSIGN,
+          OR_ASSIGN ->
+          isInteger(type);
+      case LESS, GREATER, LESS_EQUAL, GREATER_EQUAL ->
+          (isNumeric(type) || isOpenVariable(type))
+              && !(type instanceof Basic basic && basic.isComplex());
       case POWER, POWER_ASSIGN, CALL, SUBSCRIPT, DEREFERENCE -> false;
       default -> isNumeric(type) || isOpenVariable(type);
     };
@@ -107,8 +126,11 @@ final class Intrinsics {
     }
     // Pointer operators count as the polymorphic declarations that they stand for.
     Cost surcharge = pointers == 0 ? extra : extra.plus(Cost.generic(pointers, 1, depth));
-    boolean changesConstant = Types.isReference(parameters.getFirst()) && Types.isConst(Types.referent(parameters.getFirst()));
-    entries.add(Entry.intrinsic(operator, type, changesConstant ? surcharge.plus(Cost.UNSAFE) : surcharge));
+    boolean changesConstant =
+        Types.isReference(parameters.getFirst())
+            && Types.isConst(Types.referent(parameters.getFirst()));
+    entries.add(
+        Entry.intrinsic(operator, type, changesConstant ? surcharge.plus(Cost.UNSAFE) : surcharge));
   }
 
   private void unary(Type operand) {
@@ -132,7 +154,10 @@ final class Intrinsics {
       }
       case PLUS, NEGATE, COMPLEMENT, NOT -> {
         boolean isNot = operator == Operator.NOT;
-        for (Type chosen : (isNot ? type instanceof Type.Pointer : type instanceof Type.Vector) ? List.of(type) : cheapest(type, type)) {
+        for (Type chosen :
+            (isNot ? type instanceof Type.Pointer : type instanceof Type.Vector)
+                ? List.of(type)
+                : cheapest(type, type)) {
           add(isNot ? Basic.INT : chosen, chosen);
         }
       }
@@ -145,7 +170,8 @@ final class Intrinsics {
   }
 
   private static boolean canStep(Type type) {
-    return type instanceof Type.Pointer(Type target) && (Types.isComplete(target) || Types.isVoid(target) || Types.isOpen(target));
+    return type instanceof Type.Pointer(Type target)
+        && (Types.isComplete(target) || Types.isVoid(target) || Types.isOpen(target));
   }
 
   private void binary(Type first, Type second) {
@@ -153,7 +179,8 @@ final class Intrinsics {
       copy(first, second);
     } else if (operator.isAssignment()) {
       update(first, second);
-    } else if (operator == Operator.SUBSCRIPT || (operator.compareTo(Operator.ADD) >= 0 && operator.compareTo(Operator.NOT_EQUAL) <= 0)) {
+    } else if (operator == Operator.SUBSCRIPT
+        || (operator.compareTo(Operator.ADD) >= 0 && operator.compareTo(Operator.NOT_EQUAL) <= 0)) {
       Type left = value(first);
       for (Type chosen : cheapest(left, second)) {
         add(isComparison(operator) ? Basic.INT : chosen, chosen, chosen);
@@ -178,7 +205,9 @@ final class Intrinsics {
       }
     } else if (type == Basic.BOOL && source instanceof Type.Pointer) {
       add(Conversions.LAST_RESORT, result, List.of(reference, source));
-    } else if (operator == Operator.CONSTRUCT && source instanceof Basic unit && unit.isUnit()
+    } else if (operator == Operator.CONSTRUCT
+        && source instanceof Basic unit
+        && unit.isUnit()
         && (isVariableNumber(type) || (type instanceof Enumeration && unit == Basic.ZERO))) {
       add(result, reference, source);
     }
@@ -189,7 +218,9 @@ final class Intrinsics {
     Type reference = new Type.Reference(target);
     if (isVariableNumber(type) && accepts(type) && accepts(operand)) {
       add(type, reference, type);
-    } else if (canStep(type) && isInteger(operand) && (operator == Operator.ADD_ASSIGN || operator == Operator.SUBTRACT_ASSIGN)) {
+    } else if (canStep(type)
+        && isInteger(operand)
+        && (operator == Operator.ADD_ASSIGN || operator == Operator.SUBTRACT_ASSIGN)) {
       add(type, reference, Basic.POINTER_DIFFERENCE);
     } else if (type instanceof Type.Vector vector && accepts(vector.element())) {
       add(type, reference, isNumeric(operand) ? vector.element() : type);
@@ -203,18 +234,25 @@ final class Intrinsics {
     }
     if (isOpenVariable(left) || isOpenVariable(right)) {
       Type known = isOpenVariable(left) ? right : left;
-      return isOpenVariable(known) ? ARITHMETIC.stream().filter(this::accepts).toList() : cheapest(known, known);
+      return isOpenVariable(known)
+          ? ARITHMETIC.stream().filter(this::accepts).toList()
+          : cheapest(known, known);
     }
     Basic one = left instanceof Basic basic ? basic : Basic.INT;
     Basic other = right instanceof Basic basic ? basic : Basic.INT;
     if (one == other) {
-      boolean ownForm = operator == Operator.EQUAL || operator == Operator.NOT_EQUAL || (operator == Operator.NOT && one == Basic.BOOL);
+      boolean ownForm =
+          operator == Operator.EQUAL
+              || operator == Operator.NOT_EQUAL
+              || (operator == Operator.NOT && one == Basic.BOOL);
       return List.of(ownForm || !(one == Basic.BOOL || one.isUnit()) ? one : Basic.INT);
     }
     Basic best = Basic.INT;
     Cost least = null;
     for (Basic candidate : ARITHMETIC) {
-      Cost cost = Objects.requireNonNull(Conversions.basic(one, candidate)).plus(Objects.requireNonNull(Conversions.basic(other, candidate)));
+      Cost cost =
+          Objects.requireNonNull(Conversions.basic(one, candidate))
+              .plus(Objects.requireNonNull(Conversions.basic(other, candidate)));
       if (least == null || cost.compareTo(least) < 0) {
         best = candidate;
         least = cost;
@@ -237,13 +275,19 @@ final class Intrinsics {
     Type shared = common == null ? null : common.bindings().apply(common.type());
     if (shared != null && isComparison(operator)) {
       add(Basic.INT, shared, shared);
-    } else if (shared != null && operator == Operator.SUBTRACT && canStep(shared) && left instanceof Type.Pointer && right instanceof Type.Pointer) {
+    } else if (shared != null
+        && operator == Operator.SUBTRACT
+        && canStep(shared)
+        && left instanceof Type.Pointer
+        && right instanceof Type.Pointer) {
       add(Basic.POINTER_DIFFERENCE, shared, shared);
     }
   }
 
   private Type stepped(Type pointer) {
-    return operator == Operator.SUBSCRIPT ? new Type.Reference(((Type.Pointer) pointer).target()) : pointer;
+    return operator == Operator.SUBSCRIPT
+        ? new Type.Reference(((Type.Pointer) pointer).target())
+        : pointer;
   }
 
   private void vectors(Type first, Type right) {
@@ -252,19 +296,26 @@ final class Intrinsics {
       return;
     }
     if (operator == Operator.SUBSCRIPT && left == vector) {
-      add(new Type.Reference(Terms.memberType(vector.element(), first)), vector, Basic.POINTER_DIFFERENCE);
+      add(
+          new Type.Reference(Terms.memberType(vector.element(), first)),
+          vector,
+          Basic.POINTER_DIFFERENCE);
     } else if (accepts(vector.element())) {
-      add(isComparison(operator) ? maskOf(vector) : vector, isNumeric(left) ? vector.element() : vector, isNumeric(right) ? vector.element() : vector);
+      add(
+          isComparison(operator) ? maskOf(vector) : vector,
+          isNumeric(left) ? vector.element() : vector,
+          isNumeric(right) ? vector.element() : vector);
     }
   }
 
   private static Type maskOf(Type.Vector vector) {
-    Basic element = switch (vector.element().size()) {
-      case 1 -> Basic.SIGNED_CHAR;
-      case 2 -> Basic.SHORT;
-      case 4 -> Basic.INT;
-      default -> Basic.LONG;
-    };
+    Basic element =
+        switch (vector.element().size()) {
+          case 1 -> Basic.SIGNED_CHAR;
+          case 2 -> Basic.SHORT;
+          case 4 -> Basic.INT;
+          default -> Basic.LONG;
+        };
     return new Type.Vector(element, vector.bytes());
   }
 }

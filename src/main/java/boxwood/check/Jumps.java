@@ -46,7 +46,8 @@ final class Jumps {
   }
 
   /** A statement that {@code break} can leave; a loop also has a target for {@code continue}. */
-  record Enclosure(List<String> names, boolean takesPlainBreak, Target exit, @Nullable Target next) {}
+  record Enclosure(
+      List<String> names, boolean takesPlainBreak, Target exit, @Nullable Target next) {}
 
   private record Jump(Span at, Target target, Region from, boolean computed) {}
 
@@ -104,7 +105,9 @@ final class Jumps {
 
   Statement place(Span at, Target target) {
     if (target.placedAt != null) {
-      throw new Rejection(Diagnostic.error(at, "the label '" + target.label.name() + "' is defined twice").withNote(target.placedAt, "it is first defined here"));
+      throw new Rejection(
+          Diagnostic.error(at, "the label '" + target.label.name() + "' is defined twice")
+              .withNote(target.placedAt, "it is first defined here"));
     }
     target.placedAt = at;
     target.region = region;
@@ -142,7 +145,10 @@ final class Jumps {
     for (Jump jump : jumps) {
       Region to = jump.target.region;
       String name = "'" + jump.target.label.name() + "'";
-      Diagnostic problem = to == null ? Diagnostic.error(jump.at, "there is no label " + name) : jump.computed ? null : obstacle(jump.at, "the jump to " + name, jump.from, to);
+      Diagnostic problem =
+          to == null
+              ? Diagnostic.error(jump.at, "there is no label " + name)
+              : jump.computed ? null : obstacle(jump.at, "the jump to " + name, jump.from, to);
       if (problem != null) {
         unit.report(problem);
       }
@@ -154,10 +160,13 @@ final class Jumps {
     Region sealed = null;
     for (Region left = from; left != null; left = left.outer) {
       if (left == to) {
-        return sealed == null ? null : Diagnostic.error(at, jump + " cannot leave " + sealed.description);
+        return sealed == null
+            ? null
+            : Diagnostic.error(at, jump + " cannot leave " + sealed.description);
       }
       sealed = sealed == null && left.sealed ? left : sealed;
     }
-    return Diagnostic.error(at, jump + " enters the scope of " + to.description).withNote(to.at, "that begins here");
+    return Diagnostic.error(at, jump + " enters the scope of " + to.description)
+        .withNote(to.at, "that begins here");
   }
 }

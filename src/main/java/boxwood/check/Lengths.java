@@ -37,7 +37,10 @@ final class Lengths {
     }
     var contexts = new Contexts(site);
     boolean onlyPositions = contexts.conversions(at, readings, Basic.SIZE, false).isEmpty();
-    Term value = onlyPositions ? Terms.cast(Basic.SIZE, contexts.integral(expr)) : contexts.converted(at, readings, Basic.SIZE);
+    Term value =
+        onlyPositions
+            ? Terms.cast(Basic.SIZE, contexts.integral(expr))
+            : contexts.converted(at, readings, Basic.SIZE);
     BigInteger constant = Constants.integer(value);
     if (constant != null) {
       if (constant.bitLength() >= Long.SIZE) {
@@ -52,10 +55,12 @@ final class Lengths {
       return new Length(value, at.text(), value, false);
     }
     if (inPrototype) {
-      return new Length(value, at.text(), isFixed(value, true) ? value : null, readsParameter(value));
+      return new Length(
+          value, at.text(), isFixed(value, true) ? value : null, readsParameter(value));
     }
     if (site.frame().routine() == null) {
-      throw new Rejection(at, Excerpts.quote(at) + " is not constant, as a length outside a function must be");
+      throw new Rejection(
+          at, Excerpts.quote(at) + " is not constant, as a length outside a function must be");
     }
     if (isFixed(value, true)) {
       return new Length(value, at.text(), value, false);
@@ -72,7 +77,9 @@ final class Lengths {
     }
     List<Term> operands = Length.operands(term);
     if (operands.isEmpty()) {
-      return term instanceof Term.IntegerConstant || term instanceof Term.Dimension || term instanceof Term.Measure;
+      return term instanceof Term.IntegerConstant
+          || term instanceof Term.Dimension
+          || term instanceof Term.Measure;
     }
     return operands.stream().allMatch(operand -> isFixed(operand, withVariables));
   }
@@ -82,6 +89,8 @@ final class Lengths {
       return load.variable().storage() == Variable.Storage.AUTOMATIC;
     }
     List<Term> operands = Length.operands(term);
-    return operands.isEmpty() ? !isFixed(term, false) : operands.stream().anyMatch(Lengths::readsParameter);
+    return operands.isEmpty()
+        ? !isFixed(term, false)
+        : operands.stream().anyMatch(Lengths::readsParameter);
   }
 }

@@ -33,7 +33,9 @@ final class Lifetimes {
     this.at = at;
   }
 
-  /** Whether a variable of the type is constructed and destroyed, rather than initialized as in C. */
+  /**
+   * Whether a variable of the type is constructed and destroyed, rather than initialized as in C.
+   */
   boolean isManaged(Type declared) {
     Type type = Types.innermostElement(declared).bare();
     if (type instanceof Type.Tuple tuple) {
@@ -44,13 +46,19 @@ final class Lifetimes {
     }
     for (Entry entry : site.scope().lookup(Heads.of(type))) {
       Type.Function function = entry.callable();
-      if (function != null && !entry.name().equals(Operator.ASSIGN.identifier())
-          && (!(type instanceof Type.Pointer) || Unifier.same(Types.referent(Opened.of(function).type().parameters().getFirst()).bare(), type))) {
+      if (function != null
+          && !entry.name().equals(Operator.ASSIGN.identifier())
+          && (!(type instanceof Type.Pointer)
+              || Unifier.same(
+                  Types.referent(Opened.of(function).type().parameters().getFirst()).bare(),
+                  type))) {
         return true;
       }
     }
-    return type instanceof Type.Instance instance && !instance.aggregate().isUnion()
-        && (site.unit().tagOf(instance.aggregate()).membersManaged() || anyDependentMember(instance, this::isManaged));
+    return type instanceof Type.Instance instance
+        && !instance.aggregate().isUnion()
+        && (site.unit().tagOf(instance.aggregate()).membersManaged()
+            || anyDependentMember(instance, this::isManaged));
   }
 
   /** Whether, in every scope, copying a value copies bits and destroying one does nothing. */
@@ -68,12 +76,15 @@ final class Lifetimes {
     if (site.unit().customCopiedHeads().contains(Heads.of(type))) {
       return false;
     }
-    return !(type instanceof Type.Instance instance) || instance.aggregate().isUnion()
-        || (site.unit().tagOf(instance.aggregate()).membersPlain() && !anyDependentMember(instance, member -> !isPlain(member)));
+    return !(type instanceof Type.Instance instance)
+        || instance.aggregate().isUnion()
+        || (site.unit().tagOf(instance.aggregate()).membersPlain()
+            && !anyDependentMember(instance, member -> !isPlain(member)));
   }
 
   private static boolean anyDependentMember(Type.Instance instance, Predicate<Type> test) {
-    for (Field field : instance.arguments().isEmpty() ? List.<Field>of() : instance.aggregate().fields()) {
+    for (Field field :
+        instance.arguments().isEmpty() ? List.<Field>of() : instance.aggregate().fields()) {
       if (Types.mentionsVariable(field.type()) && test.test(instance.typeOf(field))) {
         return true;
       }
@@ -83,7 +94,10 @@ final class Lifetimes {
 
   /** Looks up the constructor or destructor with exactly these parameters. */
   AssertionSolver.Result find(Operator operator, List<Type> parameters) {
-    return new AssertionSolver(site, at).solve(new Assertion(at, operator.identifier(), new Type.Function(Basic.VOID, parameters), null));
+    return new AssertionSolver(site, at)
+        .solve(
+            new Assertion(
+                at, operator.identifier(), new Type.Function(Basic.VOID, parameters), null));
   }
 
   /** The destructor of the type, or of its innermost elements; null if it would do nothing. */
@@ -114,7 +128,9 @@ final class Lifetimes {
         return null;
       }
       List<Diagnostic.Note> notes = Objects.requireNonNull(result.unmet()).notes();
-      throw new Rejection(Diagnostic.error(at, TypeNames.quoted(type) + " has no destructor that can be used here").withNotes(notes.subList(1, notes.size())));
+      throw new Rejection(
+          Diagnostic.error(at, TypeNames.quoted(type) + " has no destructor that can be used here")
+              .withNotes(notes.subList(1, notes.size())));
     }
     Use use = witness.use(site, at);
     site.frame().uses().add(use);
@@ -138,12 +154,17 @@ final class Lifetimes {
     if (stored == null) {
       return site.frame().temporary(variable, null, construction, destructor);
     }
-    return destructor == null ? stored : site.frame().temporary(variable, new Initializer.Whole(stored), null, destructor);
+    return destructor == null
+        ? stored
+        : site.frame().temporary(variable, new Initializer.Whole(stored), null, destructor);
   }
 
   private Term copyInto(Term target, Term value) {
     Type type = target.type().bare();
-    Witness witness = type instanceof Type.Tuple ? null : find(Operator.CONSTRUCT, List.of(new Type.Reference(type), type)).witness();
+    Witness witness =
+        type instanceof Type.Tuple
+            ? null
+            : find(Operator.CONSTRUCT, List.of(new Type.Reference(type), type)).witness();
     if (witness == null && type instanceof TypeVariable) {
       return Terms.discard(Terms.store(target, value));
     }
@@ -152,7 +173,9 @@ final class Lifetimes {
     }
     Use use = witness.use(site, at);
     site.frame().uses().add(use);
-    return use.isTrivial() ? Terms.discard(Terms.store(target, value)) : new Term.Call(at, use, List.of(Terms.receiver(target), value));
+    return use.isTrivial()
+        ? Terms.discard(Terms.store(target, value))
+        : new Term.Call(at, use, List.of(Terms.receiver(target), value));
   }
 
   /** Takes charge of a value that has just been made, such as a call's result. */
@@ -161,7 +184,12 @@ final class Lifetimes {
     if (destructor == null) {
       return value;
     }
-    return site.frame().temporary(site.frame().local(at, "result", Types.unqualified(value.type())), new Initializer.Whole(value), null, destructor);
+    return site.frame()
+        .temporary(
+            site.frame().local(at, "result", Types.unqualified(value.type())),
+            new Initializer.Whole(value),
+            null,
+            destructor);
   }
 
   Term construct(Term target, List<List<Reading>> arguments) {
@@ -172,15 +200,18 @@ final class Lifetimes {
   Term apply(Operator operator, Term target, List<List<Reading>> arguments) {
     var all = new ArrayList<>(arguments);
     all.addFirst(List.of(Reading.of(target)));
-    return new Contexts(site).discarded(at, new Calls(site, at).byName(operator.identifier(), all, null));
+    return new Contexts(site)
+        .discarded(at, new Calls(site, at).byName(operator.identifier(), all, null));
   }
 
   /** Returns a value from the function in hand, by constructing its result. */
   void emitReturn(List<Reading> value) {
     Variable result = site.frame().result();
     Type type = result.type().bare();
-    boolean bitsWillDo = (type instanceof Type.Tuple || type instanceof TypeVariable) && isPlain(type);
-    if (Types.isReference(type) || (bitsWillDo && !new Contexts(site).conversions(at, value, type, false).isEmpty())) {
+    boolean bitsWillDo =
+        (type instanceof Type.Tuple || type instanceof TypeVariable) && isPlain(type);
+    if (Types.isReference(type)
+        || (bitsWillDo && !new Contexts(site).conversions(at, value, type, false).isEmpty())) {
       site.frame().emit(new Statement.Return(at, new Contexts(site).converted(at, value, type)));
       return;
     }
@@ -196,6 +227,10 @@ final class Lifetimes {
     }
     Term stored = Terms.storedValue(construction, result);
     Use destructor = destructorIfAny(type);
-    site.frame().emit(stored != null && destructor == null ? new Statement.Return(at, stored) : new Statement.ReturnConstructed(at, construction, destructor));
+    site.frame()
+        .emit(
+            stored != null && destructor == null
+                ? new Statement.Return(at, stored)
+                : new Statement.ReturnConstructed(at, construction, destructor));
   }
 }

@@ -4,7 +4,6 @@ import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Expr;
 import boxwood.syntax.tree.Init;
-import boxwood.syntax.tree.Operand;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Constants;
 import boxwood.typed.Term;
@@ -34,12 +33,20 @@ final class Measurements {
     if (measurement.measure() == Expr.Measure.COUNT) {
       return count(type.bare());
     }
-    if (type.bare() instanceof TypeVariable variable && variable.kind() == TypeVariable.Kind.DIMENSION) {
+    if (type.bare() instanceof TypeVariable variable
+        && variable.kind() == TypeVariable.Kind.DIMENSION) {
       return List.of(Reading.of(new Term.Dimension(variable)));
     }
     boolean alignment = measurement.measure() == Expr.Measure.ALIGNMENT;
-    if (!Types.isComplete(alignment ? Types.innermostElement(type) : type) && !Types.isVoid(type) && !(type.bare() instanceof Type.Function)) {
-      throw new Rejection(at, "the incomplete type " + TypeNames.quoted(type) + " has no " + (alignment ? "alignment" : "size"));
+    if (!Types.isComplete(alignment ? Types.innermostElement(type) : type)
+        && !Types.isVoid(type)
+        && !(type.bare() instanceof Type.Function)) {
+      throw new Rejection(
+          at,
+          "the incomplete type "
+              + TypeNames.quoted(type)
+              + " has no "
+              + (alignment ? "alignment" : "size"));
     }
     return List.of(Reading.of(Constants.measure(type, alignment)));
   }
@@ -49,7 +56,12 @@ final class Measurements {
       return List.of(Reading.of(Term.IntegerConstant.of(Basic.SIZE, enumeration.count())));
     }
     var calls = new Calls(site, at);
-    Reading first = new Pruning(site, at).choose(new Contexts(site).conversions(at, calls.byName("lowerBound", List.of(), type), type, false), true);
+    Reading first =
+        new Pruning(site, at)
+            .choose(
+                new Contexts(site)
+                    .conversions(at, calls.byName("lowerBound", List.of(), type), type, false),
+                true);
     return calls.byName("Countof", List.of(List.of(first)), null);
   }
 
@@ -59,9 +71,19 @@ final class Measurements {
     for (Init.Designator step : offset.path()) {
       if (step instanceof Init.Index index && type.bare() instanceof Type.Array array) {
         type = array.element();
-        sum = add(sum, new Term.Binary(Basic.SIZE, Operator.MULTIPLY, new Contexts(site).converted(index.first(), Basic.SIZE), Constants.measure(type, false)));
+        sum =
+            add(
+                sum,
+                new Term.Binary(
+                    Basic.SIZE,
+                    Operator.MULTIPLY,
+                    new Contexts(site).converted(index.first(), Basic.SIZE),
+                    Constants.measure(type, false)));
       } else if (step instanceof Init.Field member) {
-        List<Field> path = type.bare() instanceof Type.Instance instance ? Members.pathTo(instance, member.name()) : List.of();
+        List<Field> path =
+            type.bare() instanceof Type.Instance instance
+                ? Members.pathTo(instance, member.name())
+                : List.of();
         if (path.isEmpty()) {
           throw new Rejection(new Members(site, step.at()).missing(type.bare(), member.name()));
         }
@@ -83,7 +105,9 @@ final class Measurements {
     }
     new Coercions(site, at).requireComplete(instance);
     Layout layout = Layout.of(instance);
-    return layout == null ? new Term.Offset(instance, field) : Term.IntegerConstant.of(Basic.SIZE, layout.offsets().get(field.index()));
+    return layout == null
+        ? new Term.Offset(instance, field)
+        : Term.IntegerConstant.of(Basic.SIZE, layout.offsets().get(field.index()));
   }
 
   private static Term add(Term left, Term right) {

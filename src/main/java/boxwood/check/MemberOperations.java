@@ -24,11 +24,15 @@ final class MemberOperations {
     this.lifetimes = new Lifetimes(site, at);
   }
 
-  /** Constructs by default or from a source. If the constructor then throws, the member is undone. */
+  /**
+   * Constructs by default or from a source. If the constructor then throws, the member is undone.
+   */
   void construct(Term member, @Nullable Term source) {
     if (Types.isReference(member.type())) {
       if (source != null) {
-        emit(Terms.discard(Terms.store(member, new Coercions(site, at).convert(source, member.type()))));
+        emit(
+            Terms.discard(
+                Terms.store(member, new Coercions(site, at).convert(source, member.type()))));
       }
       return;
     }
@@ -61,23 +65,33 @@ final class MemberOperations {
     }
     Variable index = site.frame().local(at, "index", Basic.SIZE);
     Term position = new Term.Load(index);
-    Term action = call(operator, Terms.element(target, position), source == null ? null : elementOf(Terms.referent(source), array, position));
+    Term action =
+        call(
+            operator,
+            Terms.element(target, position),
+            source == null ? null : elementOf(Terms.referent(source), array, position));
     if (action != Terms.NOTHING) {
-      site.frame().emit(new Statement.ForElements(at, target, index, List.of(new Statement.Run(-1, action)), undo));
+      site.frame()
+          .emit(
+              new Statement.ForElements(
+                  at, target, index, List.of(new Statement.Run(-1, action)), undo));
     }
   }
 
   /** A field constructor's array parameter is a pointer. */
   private static Term elementOf(Term source, Type array, Term position) {
     Type element = Types.innermostElement(array);
-    return source.type().bare() instanceof Type.Array ? Terms.element(source, position) : new Term.Subscript(element, Terms.cast(new Type.Pointer(element), source), position);
+    return source.type().bare() instanceof Type.Array
+        ? Terms.element(source, position)
+        : new Term.Subscript(element, Terms.cast(new Type.Pointer(element), source), position);
   }
 
   private Term call(Operator operator, Term target, @Nullable Term source) {
     if (Types.isReference(target.type())) {
       return source == null ? Terms.NOTHING : Terms.discard(Terms.store(target, source));
     }
-    return lifetimes.apply(operator, target, source == null ? List.of() : List.of(List.of(Reading.of(source))));
+    return lifetimes.apply(
+        operator, target, source == null ? List.of() : List.of(List.of(Reading.of(source))));
   }
 
   private void emit(Term term) {

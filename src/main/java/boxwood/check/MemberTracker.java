@@ -54,10 +54,12 @@ final class MemberTracker {
   static MemberTracker of(Site site, String name, Type.Function type, List<Variable> parameters) {
     Operator kind = Operator.named(name);
     if ((kind != Operator.CONSTRUCT && kind != Operator.DESTROY)
-        || !(Types.referent(type.parameters().getFirst()).bare() instanceof Type.Instance instance) || instance.aggregate().isUnion()) {
+        || !(Types.referent(type.parameters().getFirst()).bare() instanceof Type.Instance instance)
+        || instance.aggregate().isUnion()) {
       return null;
     }
-    return new MemberTracker(site, kind, parameters.getFirst(), Heads.isCopy(type, false) ? parameters.get(1) : null);
+    return new MemberTracker(
+        site, kind, parameters.getFirst(), Heads.isCopy(type, false) ? parameters.get(1) : null);
   }
 
   private boolean isReceiver(Term term) {
@@ -70,29 +72,45 @@ final class MemberTracker {
 
   static void noteUse(Site site, Span at, Term term) {
     MemberTracker tracker = site.frame().tracker();
-    if (tracker != null && term instanceof Term.Member member && tracker.isReceiver(member.object()) && !tracker.handled.contains(member.field())) {
+    if (tracker != null
+        && term instanceof Term.Member member
+        && tracker.isReceiver(member.object())
+        && !tracker.handled.contains(member.field())) {
       tracker.earlyUses.computeIfAbsent(member.field(), _ -> new ArrayList<>()).add(at);
     }
   }
 
   /** A call of the same kind on the object itself, even through a cast, handles every member. */
   void noteCast(String name, Expr.Cast first) {
-    delegates |= name.equals(kind.identifier()) && first.operand() instanceof Expr.Name object && object.name().equals(receiver.name());
+    delegates |=
+        name.equals(kind.identifier())
+            && first.operand() instanceof Expr.Name object
+            && object.name().equals(receiver.name());
   }
 
   /** Returns the call, with whatever must go with it. */
   Term noteCall(Operator operator, Term object, Term call) {
-    Field field = object instanceof Term.Member member && isReceiver(member.object()) ? member.field() : null;
+    Field field =
+        object instanceof Term.Member member && isReceiver(member.object()) ? member.field() : null;
     if (field == null && !isReceiver(object)) {
       return call;
     }
     if (operator == kind && field == null) {
       delegates = true;
-    } else if (operator == kind && field != null && handled.add(field) && kind == Operator.CONSTRUCT) {
+    } else if (operator == kind
+        && field != null
+        && handled.add(field)
+        && kind == Operator.CONSTRUCT) {
       List<Span> uses = earlyUses.getOrDefault(field, List.of());
       if (uses.size() > 1 && !delegates) {
-        site.unit().report(Diagnostic.error(uses.getFirst(), "the member '" + Objects.requireNonNullElse(field.name(), TypeNames.of(field.type())) + "' is used before it is constructed")
-            .withNote(uses.getLast(), "it is constructed here"));
+        site.unit()
+            .report(
+                Diagnostic.error(
+                        uses.getFirst(),
+                        "the member '"
+                            + Objects.requireNonNullElse(field.name(), TypeNames.of(field.type()))
+                            + "' is used before it is constructed")
+                    .withNote(uses.getLast(), "it is constructed here"));
       }
     }
     return kind == Operator.CONSTRUCT ? recordState(operator, object, call) : call;
@@ -101,7 +119,9 @@ final class MemberTracker {
   /** If the constructor throws, what it has built by hand is destroyed like any other member. */
   private Term recordState(Operator operator, Term object, Term call) {
     Built state = built.get(object);
-    if (state == null && operator == Operator.CONSTRUCT && new Lifetimes(site, receiver.at()).destructorIfAny(object.type()) != null) {
+    if (state == null
+        && operator == Operator.CONSTRUCT
+        && new Lifetimes(site, receiver.at()).destructorIfAny(object.type()) != null) {
       Type pointer = new Type.Pointer(object.type().bare());
       state = new Built(site.frame().local(receiver.at(), "built", pointer), undoThrough(pointer));
       built.put(object, state);
@@ -110,18 +130,36 @@ final class MemberTracker {
       return call;
     }
     Type pointer = state.pointer.type();
-    Term note = Terms.discard(Terms.store(new Term.Load(state.pointer), operator == Operator.CONSTRUCT ? Terms.addressOf(pointer, object) : Terms.cast(pointer, Terms.ZERO)));
-    return operator == Operator.CONSTRUCT ? Terms.sequence(List.of(call), note) : Terms.sequence(List.of(note), call);
+    Term note =
+        Terms.discard(
+            Terms.store(
+                new Term.Load(state.pointer),
+                operator == Operator.CONSTRUCT
+                    ? Terms.addressOf(pointer, object)
+                    : Terms.cast(pointer, Terms.ZERO)));
+    return operator == Operator.CONSTRUCT
+        ? Terms.sequence(List.of(call), note)
+        : Terms.sequence(List.of(note), call);
   }
 
   private Use undoThrough(Type pointer) {
     Span at = receiver.at();
-    var synthesis = new Synthesis(site, at, "undo", new Type.Function(Basic.VOID, List.of(new Type.Reference(pointer))));
-    synthesis.define((body, parameters) -> {
-      Term held = Terms.referent(parameters.getFirst());
-      Term destruction = new Lifetimes(body, at).apply(Operator.DESTROY, Terms.dereference(held), List.of());
-      body.frame().emit(new Statement.If(at, held, new Statement.Block(List.of(new Statement.Evaluate(at, destruction))), null));
-    });
+    var synthesis =
+        new Synthesis(
+            site, at, "undo", new Type.Function(Basic.VOID, List.of(new Type.Reference(pointer))));
+    synthesis.define(
+        (body, parameters) -> {
+          Term held = Terms.referent(parameters.getFirst());
+          Term destruction =
+              new Lifetimes(body, at).apply(Operator.DESTROY, Terms.dereference(held), List.of());
+          body.frame()
+              .emit(
+                  new Statement.If(
+                      at,
+                      held,
+                      new Statement.Block(List.of(new Statement.Evaluate(at, destruction))),
+                      null));
+        });
     return new Use(synthesis.routine());
   }
 
@@ -130,7 +168,10 @@ final class MemberTracker {
     site.frame().track(null);
     Term object = Terms.referent(new Term.Load(receiver));
     var operations = new MemberOperations(site, at);
-    for (Field field : delegates ? List.<Field>of() : ((Type.Instance) object.type().bare()).aggregate().fields()) {
+    for (Field field :
+        delegates
+            ? List.<Field>of()
+            : ((Type.Instance) object.type().bare()).aggregate().fields()) {
       if (field.isPadding() || handled.contains(field) || Types.isReference(field.type())) {
         continue;
       }
@@ -138,16 +179,32 @@ final class MemberTracker {
         if (kind == Operator.DESTROY) {
           operations.destroyAtExit(Terms.member(object, field));
         } else {
-          operations.construct(Terms.member(object, field), source == null ? null : Terms.member(new Term.Load(source), field));
+          operations.construct(
+              Terms.member(object, field),
+              source == null ? null : Terms.member(new Term.Load(source), field));
         }
       } catch (Rejection rejection) {
         String verb = kind == Operator.DESTROY ? "destroy" : "construct";
-        site.unit().report(Diagnostic.error(at, "this function must " + verb + " the member '" + Objects.requireNonNullElse(field.name(), TypeNames.of(field.type())) + "' itself")
-            .withNote(field.at(), rejection.diagnostic().message()));
+        site.unit()
+            .report(
+                Diagnostic.error(
+                        at,
+                        "this function must "
+                            + verb
+                            + " the member '"
+                            + Objects.requireNonNullElse(field.name(), TypeNames.of(field.type()))
+                            + "' itself")
+                    .withNote(field.at(), rejection.diagnostic().message()));
       }
     }
     for (Built state : built.values()) {
-      site.frame().emit(new Statement.Declare(state.pointer, new Initializer.Whole(Terms.cast(state.pointer.type(), Terms.ZERO)), List.of(), null));
+      site.frame()
+          .emit(
+              new Statement.Declare(
+                  state.pointer,
+                  new Initializer.Whole(Terms.cast(state.pointer.type(), Terms.ZERO)),
+                  List.of(),
+                  null));
       site.frame().emit(new Statement.Cleanup(at, new Term.Load(state.pointer), state.undo, true));
     }
   }

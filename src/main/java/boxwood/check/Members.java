@@ -32,7 +32,8 @@ final class Members {
       if (Types.referent(object.type()).bare() instanceof Type.Instance instance) {
         for (Field field : instance.aggregate().fields()) {
           if (name.equals(field.name())) {
-            readings.add(field(object, field, Cost.references(Types.isReference(object.type()) ? 1 : 0)));
+            readings.add(
+                field(object, field, Cost.references(Types.isReference(object.type()) ? 1 : 0)));
           }
         }
       }
@@ -44,7 +45,8 @@ final class Members {
   }
 
   Diagnostic missing(Type type, String name) {
-    Diagnostic error = Diagnostic.error(at, TypeNames.quoted(type) + " has no member '" + name + "'");
+    Diagnostic error =
+        Diagnostic.error(at, TypeNames.quoted(type) + " has no member '" + name + "'");
     if (type instanceof Type.Pointer) {
       return error.withHint("use '->' on a pointer");
     }
@@ -54,7 +56,8 @@ final class Members {
     if (!instance.aggregate().isComplete()) {
       return error.withNote(instance.aggregate().at(), "it is declared here, but not defined");
     }
-    List<String> names = instance.aggregate().fields().stream().map(Field::name).filter(Objects::nonNull).toList();
+    List<String> names =
+        instance.aggregate().fields().stream().map(Field::name).filter(Objects::nonNull).toList();
     String similar = Suggestions.nearest(name, names);
     return similar == null ? error : error.withHint("did you mean '" + similar + "'?");
   }
@@ -62,15 +65,23 @@ final class Members {
   Reading field(Reading object, Field field, Cost cost) {
     Type owner = Types.referent(object.type());
     Type type = Terms.memberType(((Type.Instance) owner.bare()).typeOf(field), owner);
-    return object.derive(type, true, cost, term -> {
-      Term outer = Terms.referent(term);
-      if (field.index() > 0 && !Types.isComplete(outer.type())) {
-        throw new Rejection(at, "the members of " + TypeNames.quoted(outer.type()) + " have no place, because an argument's size is unknown");
-      }
-      Term member = Terms.member(outer, field);
-      MemberTracker.noteUse(site, at, member);
-      return member;
-    });
+    return object.derive(
+        type,
+        true,
+        cost,
+        term -> {
+          Term outer = Terms.referent(term);
+          if (field.index() > 0 && !Types.isComplete(outer.type())) {
+            throw new Rejection(
+                at,
+                "the members of "
+                    + TypeNames.quoted(outer.type())
+                    + " have no place, because an argument's size is unknown");
+          }
+          Term member = Terms.member(outer, field);
+          MemberTracker.noteUse(site, at, member);
+          return member;
+        });
   }
 
   /** The fields that lead to a member, through unnamed ones if need be; empty if there is none. */
@@ -81,7 +92,10 @@ final class Members {
       }
     }
     for (Field field : instance.aggregate().fields()) {
-      List<Field> rest = field.isInline() && instance.typeOf(field).bare() instanceof Type.Instance inner ? pathTo(inner, name) : List.of();
+      List<Field> rest =
+          field.isInline() && instance.typeOf(field).bare() instanceof Type.Instance inner
+              ? pathTo(inner, name)
+              : List.of();
       if (!rest.isEmpty()) {
         var path = new ArrayList<>(rest);
         path.addFirst(field);
@@ -95,7 +109,9 @@ final class Members {
   static boolean embeds(Type outer, Type inner) {
     if (outer.bare() instanceof Type.Instance instance) {
       for (Field field : instance.aggregate().fields()) {
-        if (field.isInline() && (instance.typeOf(field).bare().equals(inner.bare()) || embeds(instance.typeOf(field), inner))) {
+        if (field.isInline()
+            && (instance.typeOf(field).bare().equals(inner.bare())
+                || embeds(instance.typeOf(field), inner))) {
           return true;
         }
       }
@@ -108,11 +124,20 @@ final class Members {
     for (Reading tuple : tuples) {
       Type owner = Types.referent(tuple.type());
       if (owner.bare() instanceof Type.Tuple(List<Type> components) && index < components.size()) {
-        readings.add(tuple.derive(Terms.memberType(components.get(index), owner), true, Cost.ZERO, term -> select(Terms.referent(term), index)));
+        readings.add(
+            tuple.derive(
+                Terms.memberType(components.get(index), owner),
+                true,
+                Cost.ZERO,
+                term -> select(Terms.referent(term), index)));
       }
     }
     if (readings.isEmpty()) {
-      throw new Rejection(at, TypeNames.quoted(Types.referent(tuples.getFirst().type())) + " has no component " + index);
+      throw new Rejection(
+          at,
+          TypeNames.quoted(Types.referent(tuples.getFirst().type()))
+              + " has no component "
+              + index);
     }
     return readings;
   }
@@ -121,7 +146,8 @@ final class Members {
     if (tuple instanceof Term.Sequence sequence) {
       return new Term.Sequence(sequence.effects(), select(sequence.value(), index));
     }
-    if (tuple instanceof Term.Composite composite && composite.parts().stream().allMatch(Terms::isPure)) {
+    if (tuple instanceof Term.Composite composite
+        && composite.parts().stream().allMatch(Terms::isPure)) {
       return composite.parts().get(index);
     }
     return Terms.component(tuple, index);
@@ -136,12 +162,21 @@ final class Members {
       Reading selected = Reading.of(Types.referent(object.type()), true, _ -> held.getLast());
       try {
         for (Reading tuple : new Expressions(site, selected).tuple(at, fields)) {
-          Reading.Builder builder = outcome -> {
-            var effects = new ArrayList<Term>();
-            held.add(site.frame().stable(at, Terms.referent(object.build(outcome)), effects));
-            return Terms.sequence(effects, tuple.build(outcome));
-          };
-          readings.add(Reading.combining(List.of(object, tuple), tuple.type(), false, Cost.ZERO, Bindings.EMPTY, builder).withOrigin(null, tuple.origin().operands()));
+          Reading.Builder builder =
+              outcome -> {
+                var effects = new ArrayList<Term>();
+                held.add(site.frame().stable(at, Terms.referent(object.build(outcome)), effects));
+                return Terms.sequence(effects, tuple.build(outcome));
+              };
+          readings.add(
+              Reading.combining(
+                      List.of(object, tuple),
+                      tuple.type(),
+                      false,
+                      Cost.ZERO,
+                      Bindings.EMPTY,
+                      builder)
+                  .withOrigin(null, tuple.origin().operands()));
         }
       } catch (Rejection rejection) {
         failure = failure == null ? rejection : failure;

@@ -25,7 +25,8 @@ import java.util.Set;
 
 /** The readings of a name. */
 final class Names {
-  private static final Set<String> FUNCTION_NAMES = Set.of("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__");
+  private static final Set<String> FUNCTION_NAMES =
+      Set.of("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__");
 
   private final Site site;
 
@@ -41,7 +42,10 @@ final class Names {
     if (Operator.named(name) != null) {
       readings.add(operatorByType(at, name));
     } else if (readings.isEmpty()) {
-      readings.add(FUNCTION_NAMES.contains(name) ? Reading.of(functionName(name)) : reading(at, undeclared(at, name)));
+      readings.add(
+          FUNCTION_NAMES.contains(name)
+              ? Reading.of(functionName(name))
+              : reading(at, undeclared(at, name)));
     }
     return readings;
   }
@@ -51,12 +55,16 @@ final class Names {
     if (routine == null) {
       return string("");
     }
-    return string(spelling.equals("__PRETTY_FUNCTION__") ? TypeNames.declaration(routine.type(), routine.name()) : routine.name());
+    return string(
+        spelling.equals("__PRETTY_FUNCTION__")
+            ? TypeNames.declaration(routine.type(), routine.name())
+            : routine.name());
   }
 
   static Term string(String text) {
     String escaped = text.replace("\\", "\\\\").replace("\"", "\\\"").replace("?", "\\?");
-    return new Term.StringConstant(new Type.Array(Basic.CHAR, new Type.Constant(text.length() + 1)), "\"" + escaped + "\"");
+    return new Term.StringConstant(
+        new Type.Array(Basic.CHAR, new Type.Constant(text.length() + 1)), "\"" + escaped + "\"");
   }
 
   /** A built-in function of the C compiler; any other undeclared name is refused. */
@@ -71,21 +79,29 @@ final class Names {
     }
     Diagnostic error = Diagnostic.error(at, "'" + name + "' is not declared");
     String similar = Suggestions.nearest(name, site.scope().allNames());
-    throw new Rejection(similar == null ? error : error.withHint("did you mean '" + similar + "'?"));
+    throw new Rejection(
+        similar == null ? error : error.withHint("did you mean '" + similar + "'?"));
   }
 
   Reading reading(Span at, Entry entry) {
     if (!entry.isFunction()) {
-      boolean lvalue = !(entry.symbolOrNull() instanceof Enumerator) && (entry.kind() != Entry.Kind.ALIAS || Terms.isLvalue(entry.term()));
+      boolean lvalue =
+          !(entry.symbolOrNull() instanceof Enumerator)
+              && (entry.kind() != Entry.Kind.ALIAS || Terms.isLvalue(entry.term()));
       return Reading.of(entry.type(), lvalue, _ -> termFor(at, entry)).withOrigin(entry, List.of());
     }
     Opened opened = Opened.of(Objects.requireNonNull(entry.callable()));
-    Reading reading = Reading.of(opened.type(), true, outcome -> designator(use(at, entry, outcome.apply(opened.arguments()))));
+    Reading reading =
+        Reading.of(
+            opened.type(),
+            true,
+            outcome -> designator(use(at, entry, outcome.apply(opened.arguments()))));
     return reading.withOrigin(entry, List.of()).demanding(entry.clause(), opened.arguments());
   }
 
   private static Term designator(Use use) {
-    return new Term.Dereference(use.type(), new Term.FunctionAddress(new Type.Pointer(use.type()), use));
+    return new Term.Dereference(
+        use.type(), new Term.FunctionAddress(new Type.Pointer(use.type()), use));
   }
 
   /**
@@ -97,11 +113,16 @@ final class Names {
     var clause = new Forall(List.of(function), List.of(new Assertion(at, name, function, null)));
     site.scope().noteAsserted(name);
     Type open = function.openCopy();
-    Reading.Builder builder = outcome -> {
-      Type wanted = outcome.apply(open);
-      return new Term.FunctionAddress(new Type.Pointer(wanted), new AssertionSolver(site, at).witnesses(clause, List.of(wanted)).getFirst());
-    };
-    return Reading.combining(List.of(), new Type.Pointer(open), false, Cost.POLYMORPHIC, Bindings.EMPTY, builder).demanding(clause, List.of(open));
+    Reading.Builder builder =
+        outcome -> {
+          Type wanted = outcome.apply(open);
+          return new Term.FunctionAddress(
+              new Type.Pointer(wanted),
+              new AssertionSolver(site, at).witnesses(clause, List.of(wanted)).getFirst());
+        };
+    return Reading.combining(
+            List.of(), new Type.Pointer(open), false, Cost.POLYMORPHIC, Bindings.EMPTY, builder)
+        .demanding(clause, List.of(open));
   }
 
   /** A function with its final type arguments. */
@@ -112,7 +133,12 @@ final class Names {
       site.unit().require(routine);
     }
     Forall clause = entry.clause();
-    return new Use(target, typeArguments, clause.assertions().isEmpty() ? List.of() : new AssertionSolver(site, at).witnesses(clause, typeArguments));
+    return new Use(
+        target,
+        typeArguments,
+        clause.assertions().isEmpty()
+            ? List.of()
+            : new AssertionSolver(site, at).witnesses(clause, typeArguments));
   }
 
   /** The term for anything but a function. */
@@ -124,8 +150,10 @@ final class Names {
     }
     return switch (entry.symbol()) {
       case Variable variable -> new Term.Load(variable);
-      case Enumerator enumerator -> new Term.IntegerConstant(enumerator.type().bare(), enumerator.value());
-      case Callable getter -> site.frame().image(at, new Term.Call(at, new Use(getter), List.of()), Term.Extent.BLOCK);
+      case Enumerator enumerator ->
+          new Term.IntegerConstant(enumerator.type().bare(), enumerator.value());
+      case Callable getter ->
+          site.frame().image(at, new Term.Call(at, new Use(getter), List.of()), Term.Extent.BLOCK);
     };
   }
 }

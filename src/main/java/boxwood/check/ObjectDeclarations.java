@@ -41,7 +41,11 @@ final class ObjectDeclarations {
   }
 
   static Rejection conflict(Span at, String message, Entry earlier) {
-    return new Rejection(Diagnostic.error(at, message).withNote(Objects.requireNonNullElse(earlier.definition(), earlier.at()), "the earlier declaration is here"));
+    return new Rejection(
+        Diagnostic.error(at, message)
+            .withNote(
+                Objects.requireNonNullElse(earlier.definition(), earlier.at()),
+                "the earlier declaration is here"));
   }
 
   static void claimDefinition(Entry entry, Span at) {
@@ -57,8 +61,13 @@ final class ObjectDeclarations {
       return;
     }
     for (Entry other : scope.declaredHere(entry.name())) {
-      if ((other.symbolOrNull() instanceof Routine routine && routine.linkage() == Linkage.C) || (other.symbolOrNull() instanceof Variable variable && variable.linkage() == Linkage.C)) {
-        throw conflict(entry.at(), "'" + entry + "' conflicts with '" + other + "', as both have C linkage", other);
+      if ((other.symbolOrNull() instanceof Routine routine && routine.linkage() == Linkage.C)
+          || (other.symbolOrNull() instanceof Variable variable
+              && variable.linkage() == Linkage.C)) {
+        throw conflict(
+            entry.at(),
+            "'" + entry + "' conflicts with '" + other + "', as both have C linkage",
+            other);
       }
     }
   }
@@ -69,15 +78,19 @@ final class ObjectDeclarations {
     boolean isDefinition = !specifiers.has(Decl.Storage.EXTERN) || declarator.initializer() != null;
     Entry fresh = Entry.written(variable(type));
     Entry earlier = declarator.name() == null ? null : site.scope().redeclared(fresh);
-    Entry entry = earlier != null && earlier.kind() == Entry.Kind.WRITTEN ? merge(earlier, type) : fresh;
+    Entry entry =
+        earlier != null && earlier.kind() == Entry.Kind.WRITTEN ? merge(earlier, type) : fresh;
     var variable = (Variable) entry.symbol();
-    variable.annotations().add(new Attributes(site).check(specifiers.attributes()), declarator.asmLabel());
+    variable
+        .annotations()
+        .add(new Attributes(site).check(specifiers.attributes()), declarator.asmLabel());
     if (entry == fresh && site.frame().routine() == null) {
       requireSingleCName(site.scope(), entry, variable.linkage());
     }
     // A variable is not seen in its own initializer, unless the name could mean nothing else.
     boolean isNew = entry == fresh && declarator.name() != null;
-    boolean early = isNew && (declarator.initializer() == null || site.scope().lookup(name).isEmpty());
+    boolean early =
+        isNew && (declarator.initializer() == null || site.scope().lookup(name).isEmpty());
     if (early) {
       site.scope().declare(entry);
     }
@@ -97,12 +110,16 @@ final class ObjectDeclarations {
   }
 
   private boolean isRepeatedTentative(Entry entry, Variable variable) {
-    return entry.definition() != null && variable.linkage() == Linkage.C && declarator.initializer() == null;
+    return entry.definition() != null
+        && variable.linkage() == Linkage.C
+        && declarator.initializer() == null;
   }
 
   private Variable variable(Type type) {
     Routine owner = site.frame().routine();
-    boolean external = specifiers.has(Decl.Storage.EXTERN) || (owner == null && !specifiers.has(Decl.Storage.STATIC) && declarator.name() != null);
+    boolean external =
+        specifiers.has(Decl.Storage.EXTERN)
+            || (owner == null && !specifiers.has(Decl.Storage.STATIC) && declarator.name() != null);
     if (external && owner != null) {
       var probe = new Signature(name, type);
       for (Entry entry : site.unit().fileSite().scope().lookup(name)) {
@@ -117,15 +134,29 @@ final class ObjectDeclarations {
     } else if (external || owner == null || specifiers.has(Decl.Storage.STATIC)) {
       storage = Variable.Storage.STATIC;
     }
-    return new Variable(at, name, type, storage, external ? specifiers.externalLinkage(at) : Linkage.INTERNAL, external ? null : owner);
+    return new Variable(
+        at,
+        name,
+        type,
+        storage,
+        external ? specifiers.externalLinkage(at) : Linkage.INTERNAL,
+        external ? null : owner);
   }
 
   private Entry merge(Entry earlier, Type type) {
     if (!(earlier.symbol() instanceof Variable known)) {
-      throw conflict(at, "'" + name + "' is already declared with this type, and not as a variable", earlier);
+      throw conflict(
+          at, "'" + name + "' is already declared with this type, and not as a variable", earlier);
     }
     if (!Unifier.same(known.type(), type) && earlier.definition() == null) {
-      throw conflict(at, "'" + TypeNames.declaration(type, name) + "' differs too little from '" + earlier + "' to overload it", earlier);
+      throw conflict(
+          at,
+          "'"
+              + TypeNames.declaration(type, name)
+              + "' differs too little from '"
+              + earlier
+              + "' to overload it",
+          earlier);
     }
     if (!Types.isComplete(known.type())) {
       known.completeType(type);
@@ -135,10 +166,13 @@ final class ObjectDeclarations {
 
   private void define(Variable variable) {
     if (Declarations.specifierOf(declarator.type()) instanceof TypeSyntax.Vtable table) {
-      new ExceptionTypes(site).defineTable(variable, new TypeChecker(site).check(table.exception()), declarator.initializer());
+      new ExceptionTypes(site)
+          .defineTable(
+              variable, new TypeChecker(site).check(table.exception()), declarator.initializer());
       return;
     }
-    new Initializations(site, at).define(variable, declarator.initializer(), declarator.style() == Decl.InitStyle.PLAIN);
+    new Initializations(site, at)
+        .define(variable, declarator.initializer(), declarator.style() == Decl.InitStyle.PLAIN);
     AttributeSyntax cleanup = Attributes.find(specifiers.attributes(), "cleanup");
     if (cleanup != null && variable.storage() == Variable.Storage.AUTOMATIC) {
       cleanUp(variable, cleanup);
@@ -146,12 +180,30 @@ final class ObjectDeclarations {
   }
 
   private void cleanUp(Variable variable, AttributeSyntax attribute) {
-    if (attribute.arguments().size() != 1 || !(attribute.arguments().getFirst() instanceof Operand.OfExpr(Span place, Expr expr)) || !(expr instanceof Expr.Name function)) {
+    if (attribute.arguments().size() != 1
+        || !(attribute.arguments().getFirst() instanceof Operand.OfExpr(Span place, Expr expr))
+        || !(expr instanceof Expr.Name function)) {
       throw new Rejection(attribute.at(), "'cleanup' takes the name of a function");
     }
-    var synthesis = new Synthesis(site, at, "cleanup", new Type.Function(Basic.VOID, List.of(new Type.Pointer(variable.type()))));
-    synthesis.define((body, parameters) -> Synthesis.finishWith(body, at,
-        new Contexts(body).discarded(place, new Calls(body, place).byName(function.name(), List.of(List.of(Reading.of(parameters.getFirst()))), null))));
+    var synthesis =
+        new Synthesis(
+            site,
+            at,
+            "cleanup",
+            new Type.Function(Basic.VOID, List.of(new Type.Pointer(variable.type()))));
+    synthesis.define(
+        (body, parameters) ->
+            Synthesis.finishWith(
+                body,
+                at,
+                new Contexts(body)
+                    .discarded(
+                        place,
+                        new Calls(body, place)
+                            .byName(
+                                function.name(),
+                                List.of(List.of(Reading.of(parameters.getFirst()))),
+                                null))));
     // As a member of nothing, an array would be cleaned up element by element.
     Term object = new Term.Load(variable);
     if (variable.type().bare() instanceof Type.Array) {

@@ -16,6 +16,7 @@ record Opened(Type.Function type, List<Type> arguments) {
     for (TypeVariable variable : declared.forall().variables()) {
       fresh.add(variable.openCopy());
     }
-    return new Opened(Substitution.of(declared.forall().variables(), fresh).instantiate(declared), fresh);
+    return new Opened(
+        Substitution.of(declared.forall().variables(), fresh).instantiate(declared), fresh);
   }
 }

@@ -28,7 +28,8 @@ final class Overloads {
     if (operator == null) {
       return site.scope().lookup(name);
     }
-    List<Entry> entries = operator.isLifetime() ? lifetime(operator, operands, asWitness) : site.scope().lookup(name);
+    List<Entry> entries =
+        operator.isLifetime() ? lifetime(operator, operands, asWitness) : site.scope().lookup(name);
     entries.addAll(Intrinsics.candidates(operator, operands));
     return entries;
   }
@@ -64,12 +65,17 @@ final class Overloads {
       return site.unit().tagOf(instance.aggregate()).generated();
     }
     if (type instanceof Type.Tuple tuple && asWitness && !Types.isOpen(tuple)) {
-      return site.scope().memory().tuples().computeIfAbsent(tuple, _ -> new GeneratedFunctions(site.frozen(), Span.BUILT_IN, tuple, Forall.NONE));
+      return site.scope()
+          .memory()
+          .tuples()
+          .computeIfAbsent(
+              tuple, _ -> new GeneratedFunctions(site.frozen(), Span.BUILT_IN, tuple, Forall.NONE));
     }
     return null;
   }
 
-  private static void addUnhidden(List<Entry> generated, List<Entry> declared, List<Entry> entries) {
+  private static void addUnhidden(
+      List<Entry> generated, List<Entry> declared, List<Entry> entries) {
     for (Entry entry : generated) {
       Type.Function type = Objects.requireNonNull(entry.callable());
       boolean isConstructor = entry.name().equals(Operator.CONSTRUCT.identifier());
@@ -77,24 +83,40 @@ final class Overloads {
       boolean displaced = false;
       for (Entry other : declared) {
         Type.Function written = Objects.requireNonNull(other.callable());
-        replaced |= other.signature().equals(entry.signature()) || (entry.name().equals(Operator.ASSIGN.identifier()) && replacesAssignment(written, type));
-        displaced |= isConstructor && other.kind() == Entry.Kind.WRITTEN && !Heads.isCopy(type, false) && coversEveryInstance(written);
+        replaced |=
+            other.signature().equals(entry.signature())
+                || (entry.name().equals(Operator.ASSIGN.identifier())
+                    && replacesAssignment(written, type));
+        displaced |=
+            isConstructor
+                && other.kind() == Entry.Kind.WRITTEN
+                && !Heads.isCopy(type, false)
+                && coversEveryInstance(written);
       }
       if (!replaced && !displaced) {
         entries.add(entry);
       } else if (!replaced && type.forall().isEmpty()) {
-        entries.add(entry.deletedCopy("a type with a constructor of its own has no generated default or field constructors"));
+        entries.add(
+            entry.deletedCopy(
+                "a type with a constructor of its own has no generated default or field constructors"));
       }
     }
   }
 
   private static boolean replacesAssignment(Type.Function written, Type.Function generated) {
-    var withoutResult = new Type.Function(written.forall(), Basic.VOID, written.parameters(), false);
-    return new Signature("", withoutResult).equals(new Signature("", new Type.Function(generated.forall(), Basic.VOID, generated.parameters(), false)));
+    var withoutResult =
+        new Type.Function(written.forall(), Basic.VOID, written.parameters(), false);
+    return new Signature("", withoutResult)
+        .equals(
+            new Signature(
+                "",
+                new Type.Function(generated.forall(), Basic.VOID, generated.parameters(), false)));
   }
 
   private static boolean coversEveryInstance(Type.Function constructor) {
-    return Types.referent(constructor.parameters().getFirst()).bare() instanceof Type.Instance instance
-        && (instance.aggregate().isLocal() || constructor.forall().variables().containsAll(instance.arguments()));
+    return Types.referent(constructor.parameters().getFirst()).bare()
+            instanceof Type.Instance instance
+        && (instance.aggregate().isLocal()
+            || constructor.forall().variables().containsAll(instance.arguments()));
   }
 }

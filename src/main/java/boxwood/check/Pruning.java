@@ -98,7 +98,8 @@ final class Pruning {
       }
       winners.addAll(satisfy(reading, mayDefer));
     }
-    if (winners.size() > 1 && (tied.isEmpty() || order.compare(winners.getFirst(), tied.getFirst()) < 0)) {
+    if (winners.size() > 1
+        && (tied.isEmpty() || order.compare(winners.getFirst(), tied.getFirst()) < 0)) {
       tied = winners;
     }
     return winners.size() == 1 ? winners.getFirst() : null;
@@ -143,7 +144,8 @@ final class Pruning {
       return ambiguity();
     }
     Failure first = failures.getFirst();
-    return Diagnostic.error(at, Excerpts.quote(at) + " " + first.unmet.summary()).withNotes(first.unmet.notes());
+    return Diagnostic.error(at, Excerpts.quote(at) + " " + first.unmet.summary())
+        .withNotes(first.unmet.notes());
   }
 
   private Diagnostic ambiguity() {
@@ -151,7 +153,11 @@ final class Pruning {
     List<Reading> differing = differing(tied);
     for (Reading reading : differing.subList(0, Math.min(MAXIMUM_NOTES, differing.size()))) {
       Entry entry = reading.origin().entry();
-      error = entry == null ? error.withNote(Span.BUILT_IN, "candidate of type " + TypeNames.quoted(reading.type())) : error.withNote(entry.at(), "candidate: " + entry);
+      error =
+          entry == null
+              ? error.withNote(
+                  Span.BUILT_IN, "candidate of type " + TypeNames.quoted(reading.type()))
+              : error.withNote(entry.at(), "candidate: " + entry);
     }
     return error.withHint("a cast on an argument or on the result chooses one");
   }
@@ -160,7 +166,8 @@ final class Pruning {
   private static List<Reading> differing(List<Reading> readings) {
     Reading.Origin first = readings.getFirst().origin();
     for (Reading reading : readings) {
-      if (reading.origin().entry() != first.entry() || reading.origin().operands().size() != first.operands().size()) {
+      if (reading.origin().entry() != first.entry()
+          || reading.origin().operands().size() != first.operands().size()) {
         return readings;
       }
     }

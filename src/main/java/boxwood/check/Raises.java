@@ -30,18 +30,31 @@ final class Raises {
     Span at = raise.at();
     if (raise.exception() == null) {
       if (!frame.jumps().handlers().contains(raise.resumption())) {
-        throw new Rejection(at, raise.resumption() ? "'throwResume;' is not inside a 'catchResume'" : "'throw;' is not inside a 'catch'");
+        throw new Rejection(
+            at,
+            raise.resumption()
+                ? "'throwResume;' is not inside a 'catchResume'"
+                : "'throw;' is not inside a 'catch'");
       }
       frame.emit(new Statement.Rethrow(at, raise.resumption()));
       return;
     }
     var contexts = new Contexts(site);
     Term exception = new Coercions(site, at).addressable(contexts.value(raise.exception()));
-    if (!(exception.type().bare() instanceof TypeVariable) && !(exception.type().bare() instanceof Type.Instance instance && !Members.pathTo(instance, ExceptionTypes.TABLE_FIELD).isEmpty())) {
-      throw new Rejection(raise.exception().at(), TypeNames.quoted(exception.type()) + " is not an exception");
+    if (!(exception.type().bare() instanceof TypeVariable)
+        && !(exception.type().bare() instanceof Type.Instance instance
+            && !Members.pathTo(instance, ExceptionTypes.TABLE_FIELD).isEmpty())) {
+      throw new Rejection(
+          raise.exception().at(), TypeNames.quoted(exception.type()) + " is not an exception");
     }
     String hook = raise.resumption() ? "__boxwood_resume" : "__boxwood_throw";
-    frame.emit(new Statement.Evaluate(at, contexts.discarded(at, new Calls(site, at).byName(hook, List.of(List.of(Reading.of(Terms.receiver(exception)))), null))));
+    frame.emit(
+        new Statement.Evaluate(
+            at,
+            contexts.discarded(
+                at,
+                new Calls(site, at)
+                    .byName(hook, List.of(List.of(Reading.of(Terms.receiver(exception)))), null))));
   }
 
   void guarded(Stmt.Try statement) {
@@ -50,35 +63,54 @@ final class Raises {
     for (Stmt.Handler handler : statement.handlers()) {
       site.attempt(() -> handlers.add(handler(handler)));
     }
-    Statement.Block cleanup = statement.cleanup() == null ? null : part(site, statement.cleanup(), "a 'finally' block", true);
+    Statement.Block cleanup =
+        statement.cleanup() == null
+            ? null
+            : part(site, statement.cleanup(), "a 'finally' block", true);
     frame.emit(new Statement.Try(statement.at(), body, handlers, cleanup));
   }
 
   private Statement.Block part(Site outer, Stmt.Block block, String description, boolean sealed) {
-    return frame.block(() -> {
-      if (sealed) {
-        frame.jumps().seal(block.at(), description);
-      } else {
-        frame.jumps().guard(block.at(), description);
-      }
-      new Statements(outer.nested()).checkAll(block.statements());
-    });
+    return frame.block(
+        () -> {
+          if (sealed) {
+            frame.jumps().seal(block.at(), description);
+          } else {
+            frame.jumps().guard(block.at(), description);
+          }
+          new Statements(outer.nested()).checkAll(block.statements());
+        });
   }
 
   private Statement.Handler handler(Stmt.Handler handler) {
     TypeSyntax.Parameter parameter = handler.parameter();
     Site inner = site.nested();
-    Variable caught = frame.local(parameter.at(), Objects.requireNonNullElse(parameter.name(), "caught"), new TypeChecker(site).parameter(parameter));
-    Term condition = new ExceptionTypes(site).test(parameter.at(), new Term.Load(caught), caught.type());
+    Variable caught =
+        frame.local(
+            parameter.at(),
+            Objects.requireNonNullElse(parameter.name(), "caught"),
+            new TypeChecker(site).parameter(parameter));
+    Term condition =
+        new ExceptionTypes(site).test(parameter.at(), new Term.Load(caught), caught.type());
     if (parameter.name() != null) {
       inner.scope().declare(Entry.written(caught));
     }
     Expr test = handler.condition();
     if (test != null) {
-      condition = new Term.Logical(true, condition, frame.evaluating(Frame.Evaluation.REPEATED, () -> new Contexts(inner).condition(test)));
+      condition =
+          new Term.Logical(
+              true,
+              condition,
+              frame.evaluating(
+                  Frame.Evaluation.REPEATED, () -> new Contexts(inner).condition(test)));
     }
     frame.jumps().handlers().push(handler.resumption());
-    Statement.Block body = part(inner, handler.body(), handler.resumption() ? "a 'catchResume' block" : "a 'catch' block", handler.resumption());
+    Statement.Block body =
+        part(
+            inner,
+            handler.body(),
+            handler.resumption() ? "a 'catchResume' block" : "a 'catch' block",
+            handler.resumption());
     frame.jumps().handlers().pop();
     return new Statement.Handler(handler.resumption(), caught, condition, body);
   }

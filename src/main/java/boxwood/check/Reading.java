@@ -20,7 +20,15 @@ import java.util.function.UnaryOperator;
  * @param bindings empty, but for a reading that is yet to be pruned
  * @param demands clauses whose assertions are yet to be satisfied
  */
-record Reading(Type type, boolean lvalue, Cost cost, Cost own, Bindings bindings, List<Demand> demands, Origin origin, Builder builder) {
+record Reading(
+    Type type,
+    boolean lvalue,
+    Cost cost,
+    Cost own,
+    Bindings bindings,
+    List<Demand> demands,
+    Origin origin,
+    Builder builder) {
 
   /** Builds a term, given what the enclosing expressions made of its open variables. */
   interface Builder {
@@ -44,11 +52,18 @@ record Reading(Type type, boolean lvalue, Cost cost, Cost own, Bindings bindings
   }
 
   static Reading of(Type type, boolean lvalue, Builder builder) {
-    return new Reading(type, lvalue, Cost.ZERO, Cost.ZERO, Bindings.EMPTY, List.of(), Origin.NONE, builder);
+    return new Reading(
+        type, lvalue, Cost.ZERO, Cost.ZERO, Bindings.EMPTY, List.of(), Origin.NONE, builder);
   }
 
   /** A reading made of others, whose costs and demands it takes on. */
-  static Reading combining(List<Reading> operands, Type type, boolean lvalue, Cost own, Bindings bindings, Builder builder) {
+  static Reading combining(
+      List<Reading> operands,
+      Type type,
+      boolean lvalue,
+      Cost own,
+      Bindings bindings,
+      Builder builder) {
     Cost cost = own;
     List<Demand> demands = List.of();
     boolean deleted = false;
@@ -58,7 +73,8 @@ record Reading(Type type, boolean lvalue, Cost cost, Cost own, Bindings bindings
       demands = join(demands, operand.demands);
     }
     Entry entry = operands.size() == 1 ? operands.getFirst().origin.entry : null;
-    return new Reading(type, lvalue, cost, own, bindings, demands, new Origin(entry, deleted, List.of()), builder);
+    return new Reading(
+        type, lvalue, cost, own, bindings, demands, new Origin(entry, deleted, List.of()), builder);
   }
 
   private static List<Demand> join(List<Demand> first, List<Demand> second) {
@@ -76,7 +92,14 @@ record Reading(Type type, boolean lvalue, Cost cost, Cost own, Bindings bindings
 
   /** The reading of something done to this one. */
   Reading derive(Type newType, boolean isLvalue, Cost extra, UnaryOperator<Term> step) {
-    return new Reading(newType, isLvalue, cost.plus(extra), own, bindings, demands, new Origin(origin.entry, origin.deleted, List.of()),
+    return new Reading(
+        newType,
+        isLvalue,
+        cost.plus(extra),
+        own,
+        bindings,
+        demands,
+        new Origin(origin.entry, origin.deleted, List.of()),
         outcome -> step.apply(build(outcome)));
   }
 
@@ -86,32 +109,55 @@ record Reading(Type type, boolean lvalue, Cost cost, Cost own, Bindings bindings
 
   Reading withOrigin(@Nullable Entry entry, List<Reading> operands) {
     boolean deleted = origin.deleted || (entry != null && entry.isDeleted());
-    return new Reading(type, lvalue, cost, own, bindings, demands, new Origin(entry, deleted, operands), builder);
+    return new Reading(
+        type, lvalue, cost, own, bindings, demands, new Origin(entry, deleted, operands), builder);
   }
 
   Reading demanding(Forall clause, List<Type> arguments) {
     if (clause.assertions().isEmpty()) {
       return this;
     }
-    return new Reading(type, lvalue, cost, own, bindings, join(demands, List.of(new Demand(clause, arguments))), origin, builder);
+    return new Reading(
+        type,
+        lvalue,
+        cost,
+        own,
+        bindings,
+        join(demands, List.of(new Demand(clause, arguments))),
+        origin,
+        builder);
   }
 
-  /** The reading with these bindings applied for good, and only {@code remaining} still to satisfy. */
+  /**
+   * The reading with these bindings applied for good, and only {@code remaining} still to satisfy.
+   */
   Reading settled(Bindings solved, List<Demand> remaining) {
     if (solved == Bindings.EMPTY) {
-      return remaining == demands ? this : new Reading(type, lvalue, cost, own, solved, remaining, origin, builder);
+      return remaining == demands
+          ? this
+          : new Reading(type, lvalue, cost, own, solved, remaining, origin, builder);
     }
     var open = new ArrayList<Demand>();
     for (Demand demand : remaining) {
       open.add(new Demand(demand.clause, solved.apply(demand.arguments)));
     }
-    return new Reading(solved.apply(type), lvalue, cost, own, Bindings.EMPTY, open, origin, outer -> build(variable -> {
-      Type found = solved.lookup(variable);
-      if (found != null) {
-        return outer.apply(found);
-      }
-      return variable.isOpen() ? outer.lookup(variable) : null;
-    }));
+    return new Reading(
+        solved.apply(type),
+        lvalue,
+        cost,
+        own,
+        Bindings.EMPTY,
+        open,
+        origin,
+        outer ->
+            build(
+                variable -> {
+                  Type found = solved.lookup(variable);
+                  if (found != null) {
+                    return outer.apply(found);
+                  }
+                  return variable.isOpen() ? outer.lookup(variable) : null;
+                }));
   }
 
   boolean isTuple() {

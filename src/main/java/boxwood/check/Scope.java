@@ -1,10 +1,12 @@
 package boxwood.check;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.types.Aggregate;
 import boxwood.types.Forall;
 import boxwood.types.Type;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -139,7 +141,10 @@ final class Scope {
   }
 
   List<Entry> allDeclaredHere() {
-    return values.values().stream().flatMap(List::stream).sorted(Comparator.comparingInt(Entry::sequence)).toList();
+    return values.values().stream()
+        .flatMap(List::stream)
+        .sorted(Comparator.comparingInt(Entry::sequence))
+        .toList();
   }
 
   /** Every visible entry under a name or head. An inner one hides only an equal signature. */
@@ -206,7 +211,8 @@ final class Scope {
   Scope declaring(String name, boolean tagOnly) {
     int limit = Integer.MAX_VALUE;
     for (Scope scope = this; scope != null; scope = scope.parent) {
-      if ((!tagOnly && visible(scope.types.get(name), limit) != null) || visible(scope.tags.get(name), limit) != null) {
+      if ((!tagOnly && visible(scope.types.get(name), limit) != null)
+          || visible(scope.tags.get(name), limit) != null) {
         return scope;
       }
       limit = Math.min(limit, scope.parentLimit);

@@ -40,7 +40,8 @@ final class Signature {
       return hash(pointer.target()) + 1;
     }
     if (bare instanceof Type.Instance instance) {
-      return instance.aggregate().hashCode() + (instance.arguments().isEmpty() ? 0 : hash(instance.arguments().getLast()));
+      return instance.aggregate().hashCode()
+          + (instance.arguments().isEmpty() ? 0 : hash(instance.arguments().getLast()));
     }
     return bare instanceof Basic || bare instanceof Enumeration ? bare.hashCode() : 0;
   }
@@ -52,7 +53,10 @@ final class Signature {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof Signature that && hash == that.hash && name.equals(that.name) && alike(type, that.type);
+    return other instanceof Signature that
+        && hash == that.hash
+        && name.equals(that.name)
+        && alike(type, that.type);
   }
 
   private static boolean alike(Type first, Type second) {
@@ -62,11 +66,19 @@ final class Signature {
       return false;
     }
     return switch (left.bare()) {
-      case Type.Pointer one -> right.bare() instanceof Type.Pointer other && alike(one.target(), other.target());
-      case Type.Array one -> right.bare() instanceof Type.Array other && alike(one.element(), other.element());
-      case Type.Tuple one -> right.bare() instanceof Type.Tuple other && allAlike(one.components(), other.components());
-      case Type.Instance one -> right.bare() instanceof Type.Instance other && one.aggregate() == other.aggregate() && allAlike(one.arguments(), other.arguments());
-      case Type.Function one -> right.bare() instanceof Type.Function other && functionsAlike(one, other);
+      case Type.Pointer one ->
+          right.bare() instanceof Type.Pointer other && alike(one.target(), other.target());
+      case Type.Array one ->
+          right.bare() instanceof Type.Array other && alike(one.element(), other.element());
+      case Type.Tuple one ->
+          right.bare() instanceof Type.Tuple other
+              && allAlike(one.components(), other.components());
+      case Type.Instance one ->
+          right.bare() instanceof Type.Instance other
+              && one.aggregate() == other.aggregate()
+              && allAlike(one.arguments(), other.arguments());
+      case Type.Function one ->
+          right.bare() instanceof Type.Function other && functionsAlike(one, other);
       case Type.Computed _ -> right.bare() instanceof Type.Computed;
       default -> left.bare().equals(right.bare());
     };
@@ -83,20 +95,27 @@ final class Signature {
   private static boolean functionsAlike(Type.Function left, Type.Function right) {
     Forall one = left.forall();
     Forall other = right.forall();
-    boolean same = one.variables().size() == other.variables().size() && one.assertions().size() == other.assertions().size()
-        && left.parameters().size() == right.parameters().size();
+    boolean same =
+        one.variables().size() == other.variables().size()
+            && one.assertions().size() == other.assertions().size()
+            && left.parameters().size() == right.parameters().size();
     for (int index = 0; same && index < one.variables().size(); index++) {
       same = one.variables().get(index).kind() == other.variables().get(index).kind();
     }
     Substitution renaming = Substitution.of(other.variables(), one.variables());
     same = same && alike(left.result().bare(), renaming.apply(right.result()).bare());
     for (int index = 0; same && index < left.parameters().size(); index++) {
-      same = alike(left.parameters().get(index).bare(), renaming.apply(right.parameters().get(index)).bare());
+      same =
+          alike(
+              left.parameters().get(index).bare(),
+              renaming.apply(right.parameters().get(index)).bare());
     }
     for (int index = 0; same && one != other && index < one.assertions().size(); index++) {
       Assertion wanted = one.assertions().get(index);
       Assertion offered = other.assertions().get(index);
-      same = wanted.name().equals(offered.name()) && alike(wanted.type(), renaming.apply(offered.type()));
+      same =
+          wanted.name().equals(offered.name())
+              && alike(wanted.type(), renaming.apply(offered.type()));
     }
     return same;
   }

@@ -12,7 +12,11 @@ import java.util.List;
 import java.util.Set;
 
 /** What a declarator's own specifiers and the blocks around it add up to. */
-record Specifiers(Set<Decl.Storage> storage, List<ForallSyntax> clauses, List<AttributeSyntax> attributes, boolean linkageIsC) {
+record Specifiers(
+    Set<Decl.Storage> storage,
+    List<ForallSyntax> clauses,
+    List<AttributeSyntax> attributes,
+    boolean linkageIsC) {
   static final Specifiers NONE = new Specifiers(Set.of(), List.of(), List.of(), false);
 
   Specifiers with(Decl.Specifiers written) {
@@ -24,11 +28,14 @@ record Specifiers(Set<Decl.Storage> storage, List<ForallSyntax> clauses, List<At
       joined = new ArrayList<>(clauses);
       joined.add(written.forall());
     }
-    return new Specifiers(all, joined, Attributes.join(attributes, written.attributes()), linkageIsC);
+    return new Specifiers(
+        all, joined, Attributes.join(attributes, written.attributes()), linkageIsC);
   }
 
   Specifiers withAttributes(List<AttributeSyntax> more) {
-    return more.isEmpty() ? this : new Specifiers(storage, clauses, Attributes.join(attributes, more), linkageIsC);
+    return more.isEmpty()
+        ? this
+        : new Specifiers(storage, clauses, Attributes.join(attributes, more), linkageIsC);
   }
 
   Specifiers withLinkage(boolean isC) {

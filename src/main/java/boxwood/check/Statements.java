@@ -46,7 +46,8 @@ final class Statements {
   private void noteNestedFunctions(List<Stmt> statements) {
     var names = new HashSet<>(site.scope().nestedFunctions());
     for (Stmt statement : statements) {
-      if (statement instanceof Stmt.Declare(Span _, Decl.FunctionDefinition definition) && definition.header().declarators().getFirst().name() instanceof String name) {
+      if (statement instanceof Stmt.Declare(Span _, Decl.FunctionDefinition definition)
+          && definition.header().declarators().getFirst().name() instanceof String name) {
         names.add(name);
       }
     }
@@ -55,7 +56,8 @@ final class Statements {
 
   /** Checks a statement in a scope of its own. */
   Statement.Block scoped(Stmt statement) {
-    List<Stmt> statements = statement instanceof Stmt.Block block ? block.statements() : List.of(statement);
+    List<Stmt> statements =
+        statement instanceof Stmt.Block block ? block.statements() : List.of(statement);
     return frame.block(() -> new Statements(site.nested()).checkAll(statements));
   }
 
@@ -67,10 +69,12 @@ final class Statements {
   /** {@code names} are the labels directly before the statement. */
   private void dispatch(Stmt stmt, List<String> names) {
     switch (stmt) {
-      case Stmt.Declare declare -> new Declarations(site).declareAll(List.of(declare.declaration()));
+      case Stmt.Declare declare ->
+          new Declarations(site).declareAll(List.of(declare.declaration()));
       case Stmt.Evaluate evaluate -> evaluate(evaluate.at(), contexts.discarded(evaluate.expr()));
       case Stmt.Block block -> breakable(stmt, names, () -> frame.emit(scoped(block)));
-      case Stmt.If choice -> breakable(stmt, names, () -> within(inner -> inner.conditional(choice)));
+      case Stmt.If choice ->
+          breakable(stmt, names, () -> within(inner -> inner.conditional(choice)));
       case Stmt.Loop loop -> within(inner -> inner.loop(loop, names));
       case Stmt.Switch choice -> within(inner -> new Switches(inner.site, choice).check(names));
       case Stmt.Case label -> {
@@ -78,11 +82,23 @@ final class Statements {
         dispatch(label.body(), List.of());
       }
       case Stmt.Labelled labelled -> labelled(labelled, names);
-      case Stmt.LocalLabels local -> local.labels().forEach(name -> labelScopes.add(jumps.localize(name)));
+      case Stmt.LocalLabels local ->
+          local.labels().forEach(name -> labelScopes.add(jumps.localize(name)));
       case Stmt.Jump jump -> frame.emit(jumps.jump(jump.at(), targetOf(jump)));
-      case Stmt.ComputedGoto jump -> frame.emit(new Statement.ComputedGoto(jump.at(), contexts.converted(jump.address(), Types.VOID_POINTER)));
+      case Stmt.ComputedGoto jump ->
+          frame.emit(
+              new Statement.ComputedGoto(
+                  jump.at(), contexts.converted(jump.address(), Types.VOID_POINTER)));
       case Stmt.Return exit -> leave(exit);
-      case Stmt.With with -> breakable(stmt, names, () -> within(inner -> new Statements(new WithClauses(inner.site).open(with.items(), false)).check(with.body())));
+      case Stmt.With with ->
+          breakable(
+              stmt,
+              names,
+              () ->
+                  within(
+                      inner ->
+                          new Statements(new WithClauses(inner.site).open(with.items(), false))
+                              .check(with.body())));
       case Stmt.Asm asm -> assembly(asm);
       case Stmt.Try attempt -> breakable(stmt, names, () -> new Raises(site).guarded(attempt));
       case Stmt.Throw raise -> new Raises(site).raise(raise);
@@ -92,7 +108,8 @@ final class Statements {
       case Stmt.WaitUntil _ -> throw Rejection.unsupported(stmt.at(), "'waituntil'");
       case Stmt.Corun _ -> throw Rejection.unsupported(stmt.at(), "'corun'");
       case Stmt.Cofor _ -> throw Rejection.unsupported(stmt.at(), "'cofor'");
-      case Stmt.Unsupported unsupported -> throw Rejection.unsupported(stmt.at(), unsupported.construct());
+      case Stmt.Unsupported unsupported ->
+          throw Rejection.unsupported(stmt.at(), unsupported.construct());
     }
   }
 
@@ -148,27 +165,52 @@ final class Statements {
 
   private void conditional(Stmt.If choice) {
     checkAll(choice.control().setup());
-    Term condition = recovering(() -> contexts.condition(Objects.requireNonNull(choice.control().condition())));
+    Term condition =
+        recovering(() -> contexts.condition(Objects.requireNonNull(choice.control().condition())));
     Statement.Block then = scoped(choice.then());
-    frame.emit(new Statement.If(choice.at(), condition, then, choice.otherwise() == null ? null : scoped(choice.otherwise())));
+    frame.emit(
+        new Statement.If(
+            choice.at(),
+            condition,
+            then,
+            choice.otherwise() == null ? null : scoped(choice.otherwise())));
   }
 
   private void loop(Stmt.Loop loop, List<String> names) {
     checkAll(loop.control().setup());
     Expr test = loop.control().condition();
     Expr advance = loop.step();
-    Term condition = test == null ? null : recovering(() -> frame.evaluating(Frame.Evaluation.REPEATED, () -> contexts.condition(test)));
-    Term step = advance == null ? null : recovering(() -> frame.evaluating(Frame.Evaluation.REPEATED, () -> contexts.discarded(advance)));
+    Term condition =
+        test == null
+            ? null
+            : recovering(
+                () -> frame.evaluating(Frame.Evaluation.REPEATED, () -> contexts.condition(test)));
+    Term step =
+        advance == null
+            ? null
+            : recovering(
+                () ->
+                    frame.evaluating(Frame.Evaluation.REPEATED, () -> contexts.discarded(advance)));
     var exit = new Jumps.Target("break");
     var next = new Jumps.Target("continue");
-    Statement.Block body = frame.block(() -> {
-      enclosing(new Jumps.Enclosure(names, true, exit, next), () -> frame.emit(scoped(loop.body())));
-      placeIfUsed(site, loop.at(), next);
-    });
-    frame.emit(new Statement.Loop(loop.at(), condition, step, next.isUsed() ? body : unwrapped(body), loop.testFirst()));
+    Statement.Block body =
+        frame.block(
+            () -> {
+              enclosing(
+                  new Jumps.Enclosure(names, true, exit, next),
+                  () -> frame.emit(scoped(loop.body())));
+              placeIfUsed(site, loop.at(), next);
+            });
+    frame.emit(
+        new Statement.Loop(
+            loop.at(), condition, step, next.isUsed() ? body : unwrapped(body), loop.testFirst()));
     if (loop.otherwise() != null) {
       if (test == null) {
-        site.unit().warn(loop.otherwise().at(), "superfluous-else", "this loop has no condition, so its 'else' never runs");
+        site.unit()
+            .warn(
+                loop.otherwise().at(),
+                "superfluous-else",
+                "this loop has no condition, so its 'else' never runs");
       }
       frame.emit(scoped(loop.otherwise()));
     }
@@ -176,29 +218,44 @@ final class Statements {
   }
 
   private static Statement.Block unwrapped(Statement.Block block) {
-    return block.statements().size() == 1 && block.statements().getFirst() instanceof Statement.Block only ? only : block;
+    return block.statements().size() == 1
+            && block.statements().getFirst() instanceof Statement.Block only
+        ? only
+        : block;
   }
 
   private Jumps.Target targetOf(Stmt.Jump jump) {
     return switch (jump.kind()) {
       case GOTO -> jumps.named(Objects.requireNonNull(jump.label()));
       case BREAK, CONTINUE -> enclosingTarget(jump, jump.kind() == Stmt.JumpKind.BREAK);
-      case FALLTHROUGH, FALLTHROUGH_DEFAULT -> Switches.innermost(site, jump.at(), "'fallthrough'").fallThrough(jump);
+      case FALLTHROUGH, FALLTHROUGH_DEFAULT ->
+          Switches.innermost(site, jump.at(), "'fallthrough'").fallThrough(jump);
     };
   }
 
   private Jumps.Target enclosingTarget(Stmt.Jump jump, boolean isBreak) {
     for (Jumps.Enclosure enclosure : jumps.enclosures()) {
       Jumps.Target target = isBreak ? enclosure.exit() : enclosure.next();
-      if (target != null && (jump.label() == null ? enclosure.takesPlainBreak() : enclosure.names().contains(jump.label()))) {
+      if (target != null
+          && (jump.label() == null
+              ? enclosure.takesPlainBreak()
+              : enclosure.names().contains(jump.label()))) {
         return target;
       }
     }
     String word = isBreak ? "'break'" : "'continue'";
     if (jump.label() != null) {
-      throw new Rejection(jump.at(), word + " is not inside a " + (isBreak ? "statement" : "loop") + " labelled '" + jump.label() + "'");
+      throw new Rejection(
+          jump.at(),
+          word
+              + " is not inside a "
+              + (isBreak ? "statement" : "loop")
+              + " labelled '"
+              + jump.label()
+              + "'");
     }
-    throw new Rejection(jump.at(), word + " is not inside a loop" + (isBreak ? ", 'switch' or 'choose'" : ""));
+    throw new Rejection(
+        jump.at(), word + " is not inside a loop" + (isBreak ? ", 'switch' or 'choose'" : ""));
   }
 
   private void leave(Stmt.Return exit) {
@@ -209,9 +266,12 @@ final class Statements {
       evaluate(exit.at(), value == null ? Terms.NOTHING : contexts.discarded(value));
       frame.emit(new Statement.Return(exit.at(), null));
     } else if (value == null) {
-      throw new Rejection(exit.at(), "this function must return a value of type " + TypeNames.quoted(type));
+      throw new Rejection(
+          exit.at(), "this function must return a value of type " + TypeNames.quoted(type));
     } else {
-      new Lifetimes(site, value.at()).emitReturn(new Expressions(site).interpret(value, Types.isReference(type) ? type : null));
+      new Lifetimes(site, value.at())
+          .emitReturn(
+              new Expressions(site).interpret(value, Types.isReference(type) ? type : null));
     }
   }
 
@@ -220,15 +280,30 @@ final class Statements {
     for (String name : asm.labels()) {
       labels.add(new Statement.LabelOperand(name, jumps.addressOf(asm.at(), name)));
     }
-    frame.emit(new Statement.Asm(asm.at(), asm.qualifiers(), asm.template(), asm.extended(), operands(asm.outputs()), operands(asm.inputs()), asm.clobbers(), labels));
+    frame.emit(
+        new Statement.Asm(
+            asm.at(),
+            asm.qualifiers(),
+            asm.template(),
+            asm.extended(),
+            operands(asm.outputs()),
+            operands(asm.inputs()),
+            asm.clobbers(),
+            labels));
   }
 
   private List<Statement.AsmOperand> operands(List<Stmt.AsmOperand> written) {
     var operands = new ArrayList<Statement.AsmOperand>();
     for (Stmt.AsmOperand operand : written) {
-      Term object = Terms.referent(Contexts.build(operand.value().at(), contexts.settle(operand.value())));
-      boolean inMemory = operand.constraint().contains("m") && object.type().bare() instanceof Type.Array;
-      operands.add(new Statement.AsmOperand(operand.name(), operand.constraint(), inMemory ? object : new Coercions(site, operand.value().at()).value(object)));
+      Term object =
+          Terms.referent(Contexts.build(operand.value().at(), contexts.settle(operand.value())));
+      boolean inMemory =
+          operand.constraint().contains("m") && object.type().bare() instanceof Type.Array;
+      operands.add(
+          new Statement.AsmOperand(
+              operand.name(),
+              operand.constraint(),
+              inMemory ? object : new Coercions(site, operand.value().at()).value(object)));
     }
     return operands;
   }
@@ -239,23 +314,27 @@ final class Statements {
       throw new Rejection(expr.at(), "a statement expression must be inside a function");
     }
     List<Stmt> all = expr.block().statements();
-    Stmt.Evaluate last = !all.isEmpty() && all.getLast() instanceof Stmt.Evaluate evaluate ? evaluate : null;
+    Stmt.Evaluate last =
+        !all.isEmpty() && all.getLast() instanceof Stmt.Evaluate evaluate ? evaluate : null;
     var value = new ArrayList<Term>();
-    Statement.Block block = frame.block(() -> {
-      jumps.guard(expr.at(), "a statement expression");
-      var inner = new Statements(site.nested());
-      inner.noteNestedFunctions(all);
-      (last == null ? all : all.subList(0, all.size() - 1)).forEach(inner::check);
-      Term result = last == null ? Terms.NOTHING : inner.contexts.value(last.expr());
-      if (Types.isVoid(result.type())) {
-        evaluate(expr.at(), result);
-      } else {
-        value.add(new Lifetimes(inner.site, expr.at()).copy(result, null));
-      }
-      inner.checkAll(List.of());
-    });
+    Statement.Block block =
+        frame.block(
+            () -> {
+              jumps.guard(expr.at(), "a statement expression");
+              var inner = new Statements(site.nested());
+              inner.noteNestedFunctions(all);
+              (last == null ? all : all.subList(0, all.size() - 1)).forEach(inner::check);
+              Term result = last == null ? Terms.NOTHING : inner.contexts.value(last.expr());
+              if (Types.isVoid(result.type())) {
+                evaluate(expr.at(), result);
+              } else {
+                value.add(new Lifetimes(inner.site, expr.at()).copy(result, null));
+              }
+              inner.checkAll(List.of());
+            });
     Type type = value.isEmpty() ? Basic.VOID : Types.unqualified(value.getFirst().type());
-    Term term = new Term.Statements(type, block.statements(), value.isEmpty() ? null : value.getFirst());
+    Term term =
+        new Term.Statements(type, block.statements(), value.isEmpty() ? null : value.getFirst());
     return Reading.of(type, false, _ -> new Lifetimes(site, expr.at()).own(term));
   }
 }

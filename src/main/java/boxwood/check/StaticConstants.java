@@ -18,7 +18,8 @@ import java.util.List;
 
 /** Tells which initial values the C compiler can place in the program's image. */
 final class StaticConstants {
-  private static final List<String> CONSTANT_BUILTINS = List.of("__builtin_inf", "__builtin_nan", "__builtin_huge_val", "__builtin_complex");
+  private static final List<String> CONSTANT_BUILTINS =
+      List.of("__builtin_inf", "__builtin_nan", "__builtin_huge_val", "__builtin_complex");
 
   private StaticConstants() {}
 
@@ -46,21 +47,32 @@ final class StaticConstants {
     return new Statement.Declare(variable, constant, stores, declaration.destructor());
   }
 
-  private static void addStores(Span at, Term object, List<Initializer.Step> path, Term value, List<Statement> stores) {
+  private static void addStores(
+      Span at, Term object, List<Initializer.Step> path, Term value, List<Statement> stores) {
     if (path.isEmpty()) {
       stores.add(new Statement.Evaluate(at, Terms.discard(Terms.store(object, value))));
       return;
     }
     List<Initializer.Step> rest = path.subList(1, path.size());
     switch (path.getFirst()) {
-      case Initializer.Member member -> addStores(at, Terms.member(object, member.field()), rest, value, stores);
-      case Initializer.Component component -> addStores(at, Terms.component(object, component.index()), rest, value, stores);
+      case Initializer.Member member ->
+          addStores(at, Terms.member(object, member.field()), rest, value, stores);
+      case Initializer.Component component ->
+          addStores(at, Terms.component(object, component.index()), rest, value, stores);
       case Initializer.Elements range -> {
         if (range.first() != range.last()) {
           throw new Rejection(at, "a range of elements with static storage needs a constant value");
         }
         Type element = ((Type.Array) object.type().bare()).element();
-        addStores(at, new Term.Subscript(element, new Term.Cast(new Type.Pointer(element), object), Term.IntegerConstant.of(Basic.SIZE, range.first())), rest, value, stores);
+        addStores(
+            at,
+            new Term.Subscript(
+                element,
+                new Term.Cast(new Type.Pointer(element), object),
+                Term.IntegerConstant.of(Basic.SIZE, range.first())),
+            rest,
+            value,
+            stores);
       }
     }
   }
@@ -75,11 +87,21 @@ final class StaticConstants {
   private static boolean isNumber(Term term) {
     return switch (term) {
       case Term.IntegerConstant _, Term.FloatingConstant _ -> true;
-      case Term.Cast cast -> !Types.isVoid(cast.type()) && (isNumber(cast.operand()) || Constants.integer(cast) != null);
+      case Term.Cast cast ->
+          !Types.isVoid(cast.type())
+              && (isNumber(cast.operand()) || Constants.integer(cast) != null);
       case Term.Unary unary -> isNumber(unary.operand());
-      case Term.Binary binary -> isNumber(binary.left()) && isNumber(binary.right()) && (!Types.isIntegral(binary.left().type()) || !Types.isIntegral(binary.right().type()) || Constants.integer(binary) != null);
+      case Term.Binary binary ->
+          isNumber(binary.left())
+              && isNumber(binary.right())
+              && (!Types.isIntegral(binary.left().type())
+                  || !Types.isIntegral(binary.right().type())
+                  || Constants.integer(binary) != null);
       case Term.Logical logical -> isNumber(logical.left()) && isNumber(logical.right());
-      case Term.Conditional choice -> isNumber(choice.condition()) && isNumber(choice.whenTrue()) && isNumber(choice.whenFalse());
+      case Term.Conditional choice ->
+          isNumber(choice.condition())
+              && isNumber(choice.whenTrue())
+              && isNumber(choice.whenFalse());
       case Term.Call call -> isConstantBuiltin(call.use().target().name(), call.arguments());
       case Term.Builtin call -> isConstantBuiltin(call.name(), call.arguments());
       default -> false;
@@ -87,7 +109,8 @@ final class StaticConstants {
   }
 
   private static boolean isConstantBuiltin(String name, List<Term> arguments) {
-    return CONSTANT_BUILTINS.stream().anyMatch(name::startsWith) && arguments.stream().allMatch(StaticConstants::isConstant);
+    return CONSTANT_BUILTINS.stream().anyMatch(name::startsWith)
+        && arguments.stream().allMatch(StaticConstants::isConstant);
   }
 
   private static boolean isAddress(Term term) {
@@ -95,14 +118,24 @@ final class StaticConstants {
       case Term.TypeIdentity _, Term.LabelAddress _ -> true;
       case Term.FunctionAddress function -> isClosed(function.use());
       case Term.AddressOf pointer -> isStatic(pointer.object());
-      case Term.Cast(Type type, Term operand) -> Types.targetOf(type) != null && (operand.type().bare() instanceof Type.Array ? isStatic(operand) : isAddress(operand));
-      case Term.Binary(Type type, Operator operator, Term left, Term right) -> (operator == Operator.ADD || operator == Operator.SUBTRACT) && type instanceof Type.Pointer && isAddress(left) && isNumber(right);
+      case Term.Cast(Type type, Term operand) ->
+          Types.targetOf(type) != null
+              && (operand.type().bare() instanceof Type.Array
+                  ? isStatic(operand)
+                  : isAddress(operand));
+      case Term.Binary(Type type, Operator operator, Term left, Term right) ->
+          (operator == Operator.ADD || operator == Operator.SUBTRACT)
+              && type instanceof Type.Pointer
+              && isAddress(left)
+              && isNumber(right);
       default -> false;
     };
   }
 
   private static boolean isClosed(Use use) {
-    return use.target() instanceof Routine routine && routine.enclosing() == null && !Types.mentionsAny(use.typeArguments(), Types::mentionsVariable)
+    return use.target() instanceof Routine routine
+        && routine.enclosing() == null
+        && !Types.mentionsAny(use.typeArguments(), Types::mentionsVariable)
         && use.witnesses().stream().allMatch(StaticConstants::isClosed);
   }
 

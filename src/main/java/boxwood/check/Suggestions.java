@@ -13,8 +13,13 @@ final class Suggestions {
     String best = null;
     int least = written.length() / 3 + 1;
     for (String name : names) {
-      int distance = Math.abs(name.length() - written.length()) > least ? Integer.MAX_VALUE : distance(written, name);
-      if (distance > 0 && (distance < least || (distance == least && best != null && name.compareTo(best) < 0))) {
+      int distance =
+          Math.abs(name.length() - written.length()) > least
+              ? Integer.MAX_VALUE
+              : distance(written, name);
+      if (distance > 0
+          && (distance < least
+              || (distance == least && best != null && name.compareTo(best) < 0))) {
         best = name;
         least = distance;
       }
@@ -31,9 +36,14 @@ final class Suggestions {
           edits[row][column] = row + column;
           continue;
         }
-        int replace = edits[row - 1][column - 1] + (from.charAt(row - 1) == to.charAt(column - 1) ? 0 : 1);
-        edits[row][column] = Math.min(replace, Math.min(edits[row - 1][column], edits[row][column - 1]) + 1);
-        if (row > 1 && column > 1 && from.charAt(row - 1) == to.charAt(column - 2) && from.charAt(row - 2) == to.charAt(column - 1)) {
+        int replace =
+            edits[row - 1][column - 1] + (from.charAt(row - 1) == to.charAt(column - 1) ? 0 : 1);
+        edits[row][column] =
+            Math.min(replace, Math.min(edits[row - 1][column], edits[row][column - 1]) + 1);
+        if (row > 1
+            && column > 1
+            && from.charAt(row - 1) == to.charAt(column - 2)
+            && from.charAt(row - 2) == to.charAt(column - 1)) {
           edits[row][column] = Math.min(edits[row][column], edits[row - 2][column - 2] + 1);
         }
       }

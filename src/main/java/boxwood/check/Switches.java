@@ -15,7 +15,9 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 
 /** Checks one {@code switch} or {@code choose}. */
 final class Switches {
@@ -52,7 +54,8 @@ final class Switches {
   }
 
   void check(List<String> names) {
-    List<Stmt> statements = syntax.body() instanceof Stmt.Block block ? block.statements() : List.of(syntax.body());
+    List<Stmt> statements =
+        syntax.body() instanceof Stmt.Block block ? block.statements() : List.of(syntax.body());
     int leading = 0;
     while (leading < statements.size() && statements.get(leading) instanceof Stmt.Declare) {
       leading++;
@@ -68,7 +71,10 @@ final class Switches {
     Statement.Block body = site.frame().block(() -> clauses(inner, clauses));
     jumps.enclosures().pop();
     jumps.switches().pop();
-    site.frame().emit(new Statement.Switch(syntax.at(), value.isEmpty() ? Terms.ZERO : value.getFirst(), body));
+    site.frame()
+        .emit(
+            new Statement.Switch(
+                syntax.at(), value.isEmpty() ? Terms.ZERO : value.getFirst(), body));
     Statements.placeIfUsed(site, syntax.at(), nextClause);
     Statements.placeIfUsed(site, syntax.at(), exit);
     checkPromises();
@@ -81,7 +87,8 @@ final class Switches {
   }
 
   private static boolean startsClause(Stmt statement) {
-    return statement instanceof Stmt.Case || (statement instanceof Stmt.Labelled labelled && labelled.body() instanceof Stmt.Case);
+    return statement instanceof Stmt.Case
+        || (statement instanceof Stmt.Labelled labelled && labelled.body() instanceof Stmt.Case);
   }
 
   private void clauses(Site start, List<Stmt> statements) {
@@ -113,7 +120,8 @@ final class Switches {
     boolean constructs = jumps.region() != region;
     jumps.returnTo(region);
     boolean declares = rest.stream().anyMatch(statement -> statement instanceof Stmt.Declare);
-    (constructs || !declares ? List.<Statement>of(new Statement.Block(body)) : body).forEach(frame::emit);
+    (constructs || !declares ? List.<Statement>of(new Statement.Block(body)) : body)
+        .forEach(frame::emit);
     if (syntax.choose() && !isLast) {
       frame.emit(jumps.jump(syntax.at(), exit));
     }
@@ -121,7 +129,8 @@ final class Switches {
   }
 
   void label(Site here, Stmt.Case label) {
-    Diagnostic problem = Jumps.obstacle(label.at(), "the jump to this case", region, jumps.region());
+    Diagnostic problem =
+        Jumps.obstacle(label.at(), "the jump to this case", region, jumps.region());
     if (problem != null) {
       site.unit().report(problem);
     }
@@ -135,7 +144,9 @@ final class Switches {
 
   private void labelDefault(Span at) {
     if (defaultLabel != null) {
-      throw new Rejection(Diagnostic.error(at, "this statement already has a 'default'").withNote(defaultLabel, "it is here"));
+      throw new Rejection(
+          Diagnostic.error(at, "this statement already has a 'default'")
+              .withNote(defaultLabel, "it is here"));
     }
     defaultLabel = at;
     site.frame().emit(new Statement.Default());
@@ -151,7 +162,9 @@ final class Switches {
     }
     Map.Entry<BigInteger, Range> below = ranges.floorEntry(last);
     if (below != null && below.getValue().last.compareTo(first) >= 0) {
-      throw new Rejection(Diagnostic.error(at, "an earlier case has this value").withNote(below.getValue().at, "it is here"));
+      throw new Rejection(
+          Diagnostic.error(at, "an earlier case has this value")
+              .withNote(below.getValue().at, "it is here"));
     }
     ranges.put(first, new Range(at, last));
     site.frame().emit(new Statement.Case(first, last));
@@ -161,9 +174,15 @@ final class Switches {
     var contexts = new Contexts(here);
     Type target = Objects.requireNonNullElse(type, Basic.LONG);
     List<Reading> readings = new Expressions(here).interpret(expr, target);
-    boolean isIntegral = readings.stream().anyMatch(reading -> Types.isIntegral(Types.referent(reading.type())));
-    boolean converts = isIntegral && !contexts.conversions(expr.at(), readings, target, false).isEmpty();
-    return Contexts.requireConstant(expr.at(), converts ? contexts.converted(expr.at(), readings, target) : Terms.cast(target, contexts.integral(expr)));
+    boolean isIntegral =
+        readings.stream().anyMatch(reading -> Types.isIntegral(Types.referent(reading.type())));
+    boolean converts =
+        isIntegral && !contexts.conversions(expr.at(), readings, target, false).isEmpty();
+    return Contexts.requireConstant(
+        expr.at(),
+        converts
+            ? contexts.converted(expr.at(), readings, target)
+            : Terms.cast(target, contexts.integral(expr)));
   }
 
   Jumps.Target fallThrough(Stmt.Jump jump) {
@@ -174,7 +193,8 @@ final class Switches {
     if (jump.label() == null ? defaultLabel != null : target.isPlaced()) {
       throw misplaced(jump);
     }
-    (jump.label() == null ? this : jumps.switches().getLast()).promises.add(new Promise(jump, target));
+    (jump.label() == null ? this : jumps.switches().getLast())
+        .promises.add(new Promise(jump, target));
     return target;
   }
 
@@ -189,6 +209,7 @@ final class Switches {
 
   private static Rejection misplaced(Stmt.Jump jump) {
     String target = jump.label() == null ? "a 'default'" : "the label '" + jump.label() + "'";
-    return new Rejection(jump.at(), "'fallthrough' needs " + target + " later in an enclosing 'switch' or 'choose'");
+    return new Rejection(
+        jump.at(), "'fallthrough' needs " + target + " later in an enclosing 'switch' or 'choose'");
   }
 }

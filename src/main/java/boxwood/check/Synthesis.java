@@ -21,7 +21,9 @@ final class Synthesis {
 
   Synthesis(Site site, Span at, String name, Type.Function type) {
     this.site = site;
-    this.routine = new Routine(at, name, type, Linkage.INTERNAL, Routine.Role.GENERATED, site.frame().routine());
+    this.routine =
+        new Routine(
+            at, name, type, Linkage.INTERNAL, Routine.Role.GENERATED, site.frame().routine());
     routine.setInlining(Routine.Inlining.HINT);
   }
 
@@ -41,11 +43,13 @@ final class Synthesis {
     var parameters = new ArrayList<Variable>();
     var loads = new ArrayList<Term>();
     for (Type parameter : type.parameters()) {
-      parameters.add(body.frame().local(routine.at(), parameters.isEmpty() ? "this" : "that", parameter));
+      parameters.add(
+          body.frame().local(routine.at(), parameters.isEmpty() ? "this" : "that", parameter));
       loads.add(new Term.Load(parameters.getLast()));
     }
     Statement.Block block = body.frame().block(() -> step.accept(body, loads));
-    routine.define(new Routine.Definition(type, parameters, assumptions, body.frame().result(), block));
+    routine.define(
+        new Routine.Definition(type, parameters, assumptions, body.frame().result(), block));
     return body.frame().uses();
   }
 

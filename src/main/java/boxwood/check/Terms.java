@@ -25,7 +25,12 @@ final class Terms {
 
   static boolean isLvalue(Term term) {
     return switch (term) {
-      case Term.Load _, Term.Dereference _, Term.Subscript _, Term.StringConstant _, Term.Temporary _ -> true;
+      case Term.Load _,
+          Term.Dereference _,
+          Term.Subscript _,
+          Term.StringConstant _,
+          Term.Temporary _ ->
+          true;
       case Term.Member member -> isLvalue(member.object());
       case Term.Component component -> isLvalue(component.tuple());
       case Term.ComplexPart part -> isLvalue(part.operand());
@@ -41,7 +46,13 @@ final class Terms {
   /** Whether evaluating it, any number of times, changes nothing. */
   static boolean isPure(Term term) {
     return switch (term) {
-      case Term.Load _, Term.IntegerConstant _, Term.FloatingConstant _, Term.StringConstant _, Term.Dimension _, Term.Measure _ -> true;
+      case Term.Load _,
+          Term.IntegerConstant _,
+          Term.FloatingConstant _,
+          Term.StringConstant _,
+          Term.Dimension _,
+          Term.Measure _ ->
+          true;
       case Term.Dereference object -> isPure(object.pointer());
       case Term.AddressOf pointer -> isPure(pointer.object());
       case Term.Member member -> isPure(member.object());
@@ -57,17 +68,21 @@ final class Terms {
     if (pointer instanceof Term.Sequence sequence) {
       return new Term.Sequence(sequence.effects(), dereference(sequence.value()));
     }
-    if (pointer instanceof Term.AddressOf(Type _, Term object) && standsFor(object.type(), target)) {
+    if (pointer instanceof Term.AddressOf(Type _, Term object)
+        && standsFor(object.type(), target)) {
       return object;
     }
-    if (pointer instanceof Term.Cast(Type _, Term operand) && target.equals(Types.targetOf(operand.type()))) {
+    if (pointer instanceof Term.Cast(Type _, Term operand)
+        && target.equals(Types.targetOf(operand.type()))) {
       return dereference(operand);
     }
     return new Term.Dereference(target, pointer);
   }
 
   private static boolean standsFor(Type actual, Type wanted) {
-    return actual.bare().equals(wanted.bare()) && (wanted.qualifiers() & ~actual.qualifiers() & (Qualifiers.VOLATILE | Qualifiers.ATOMIC)) == 0;
+    return actual.bare().equals(wanted.bare())
+        && (wanted.qualifiers() & ~actual.qualifiers() & (Qualifiers.VOLATILE | Qualifiers.ATOMIC))
+            == 0;
   }
 
   /** Follows every level of reference. */
@@ -116,11 +131,14 @@ final class Terms {
     if (term instanceof Term.AddressOf pointer && Types.targetOf(bare) != null) {
       return addressOf(bare, pointer.object());
     }
-    if (term instanceof Term.FunctionAddress function && Entry.functionIn(bare) instanceof Type.Function wanted
+    if (term instanceof Term.FunctionAddress function
+        && Entry.functionIn(bare) instanceof Type.Function wanted
         && Unifier.functions(wanted, function.use().type(), Bindings.EMPTY, false) != null) {
       return new Term.FunctionAddress(bare, function.use());
     }
-    if (term instanceof Term.Cast inner && Types.targetOf(bare) != null && Types.targetOf(inner.operand().type()) != null) {
+    if (term instanceof Term.Cast inner
+        && Types.targetOf(bare) != null
+        && Types.targetOf(inner.operand().type()) != null) {
       return cast(bare, inner.operand());
     }
     return new Term.Cast(bare, term);
@@ -165,7 +183,9 @@ final class Terms {
   static Term discard(Term term) {
     if (term instanceof Term.Sequence(List<Term> effects, Term value)) {
       Term last = discard(value);
-      return last == NOTHING && effects.size() == 1 ? discard(effects.getFirst()) : new Term.Sequence(effects, last);
+      return last == NOTHING && effects.size() == 1
+          ? discard(effects.getFirst())
+          : new Term.Sequence(effects, last);
     }
     if (term instanceof Term.AddressOf pointer && isPure(pointer)) {
       return NOTHING;
@@ -177,7 +197,10 @@ final class Terms {
   @Nullable
   static Term storedValue(Term construction, Variable variable) {
     Term term = construction instanceof Term.Cast(Type _, Term operand) ? operand : construction;
-    if (term instanceof Term.Binary store && store.operator() == Operator.ASSIGN && store.left() instanceof Term.Load load && load.variable() == variable) {
+    if (term instanceof Term.Binary store
+        && store.operator() == Operator.ASSIGN
+        && store.left() instanceof Term.Load load
+        && load.variable() == variable) {
       return store.right();
     }
     return null;

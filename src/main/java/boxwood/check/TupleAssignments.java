@@ -34,7 +34,8 @@ final class TupleAssignments {
     var readings = new ArrayList<Reading>();
     for (Reading left : arguments.isEmpty() ? List.<Reading>of() : arguments.getFirst()) {
       if (left.isTuple()) {
-        for (List<Reading> right : Expressions.combinations(at, arguments.subList(1, arguments.size()))) {
+        for (List<Reading> right :
+            Expressions.combinations(at, arguments.subList(1, arguments.size()))) {
           try {
             add(left, right, readings);
           } catch (Rejection rejection) {
@@ -43,7 +44,9 @@ final class TupleAssignments {
         }
       }
     }
-    boolean hasOtherChance = !site.scope().lookup(Heads.of(new Type.Tuple(List.of()))).isEmpty() || (arguments.size() == 2 && !arguments.get(1).getFirst().isTuple());
+    boolean hasOtherChance =
+        !site.scope().lookup(Heads.of(new Type.Tuple(List.of()))).isEmpty()
+            || (arguments.size() == 2 && !arguments.get(1).getFirst().isTuple());
     if (readings.isEmpty() && failure != null && !hasOtherChance) {
       throw failure;
     }
@@ -58,7 +61,14 @@ final class TupleAssignments {
     }
     boolean mass = right.isEmpty() || (right.size() == 1 && !right.getFirst().isTuple());
     if (!mass && sources.size() != targets.size()) {
-      throw new Rejection(at, Excerpts.quote(at) + " has " + targets.size() + " targets but " + sources.size() + " values");
+      throw new Rejection(
+          at,
+          Excerpts.quote(at)
+              + " has "
+              + targets.size()
+              + " targets but "
+              + sources.size()
+              + " values");
     }
     Cost cost = Cost.ZERO;
     Bindings bindings = Bindings.EMPTY;
@@ -68,17 +78,31 @@ final class TupleAssignments {
       operands.add(placeholder(targets.get(index).type(), targets.get(index).lvalue()));
       if (!sources.isEmpty()) {
         Type source = sources.get(mass ? 0 : index).type();
-        bindings = Objects.requireNonNullElse(CommonTypes.loose(Types.referent(targets.get(index).type()), source, bindings), bindings);
+        bindings =
+            Objects.requireNonNullElse(
+                CommonTypes.loose(Types.referent(targets.get(index).type()), source, bindings),
+                bindings);
         operands.add(placeholder(Types.decay(Types.referent(bindings.apply(source))).bare(), true));
       }
       Reading part = resolve(operands);
       cost = cost.plus(part.cost());
       results.add(Types.referent(part.type()));
     }
-    Type type = results.contains(Basic.VOID) || !operator.isAssignment() ? Basic.VOID : new Type.Tuple(results);
+    Type type =
+        results.contains(Basic.VOID) || !operator.isAssignment()
+            ? Basic.VOID
+            : new Type.Tuple(results);
     var operands = new ArrayList<>(right);
     operands.addFirst(left);
-    readings.add(Reading.combining(operands, type, false, cost, bindings, outcome -> build(left, right, mass, type, outcome)).withOrigin(null, List.of()));
+    readings.add(
+        Reading.combining(
+                operands,
+                type,
+                false,
+                cost,
+                bindings,
+                outcome -> build(left, right, mass, type, outcome))
+            .withOrigin(null, List.of()));
   }
 
   private static Reading placeholder(Type type, boolean lvalue) {
@@ -88,23 +112,32 @@ final class TupleAssignments {
   private Reading resolve(List<Reading> operands) {
     if (Types.isPack(operands.getFirst().type())) {
       // A pack is forwarded as bits: whoever made it owns its components.
-      return Reading.of(Basic.VOID, false, outcome -> operands.size() == 1 ? Terms.NOTHING
-          : Terms.discard(Terms.store(operands.get(0).build(outcome), operands.get(1).build(outcome))));
+      return Reading.of(
+          Basic.VOID,
+          false,
+          outcome ->
+              operands.size() == 1
+                  ? Terms.NOTHING
+                  : Terms.discard(
+                      Terms.store(operands.get(0).build(outcome), operands.get(1).build(outcome))));
     }
     var arguments = new ArrayList<List<Reading>>();
     for (Reading operand : operands) {
       arguments.add(new ExtraReadings(site, at).addTo(List.of(operand)));
     }
-    return new Pruning(site, at).choose(new Calls(site, at).byName(operator.identifier(), arguments, null), true);
+    return new Pruning(site, at)
+        .choose(new Calls(site, at).byName(operator.identifier(), arguments, null), true);
   }
 
   /** Takes every target's address, then every value, and only then applies the operator. */
-  private Term build(Reading left, List<Reading> right, boolean mass, Type type, Substitution outcome) {
+  private Term build(
+      Reading left, List<Reading> right, boolean mass, Type type, Substitution outcome) {
     var coercions = new Coercions(site, at);
     var effects = new ArrayList<Term>();
     var targets = new ArrayList<Term>();
     for (Term leaf : coercions.spread(left.build(outcome), effects)) {
-      targets.add(site.frame().stable(at, operator.isAssignment() ? Terms.referent(leaf) : leaf, effects));
+      targets.add(
+          site.frame().stable(at, operator.isAssignment() ? Terms.referent(leaf) : leaf, effects));
     }
     var sources = new ArrayList<Term>();
     for (Reading reading : right) {
@@ -115,7 +148,8 @@ final class TupleAssignments {
     }
     var parts = new ArrayList<Term>();
     for (int index = 0; index < targets.size(); index++) {
-      parts.add(apply(targets.get(index), sources.isEmpty() ? null : sources.get(mass ? 0 : index)));
+      parts.add(
+          apply(targets.get(index), sources.isEmpty() ? null : sources.get(mass ? 0 : index)));
     }
     if (type instanceof Type.Tuple) {
       parts.replaceAll(Terms::referent);
@@ -131,14 +165,23 @@ final class TupleAssignments {
       return value;
     }
     Term copy = new Lifetimes(site, at).copy(value);
-    return site.frame().stable(at, copy == value ? site.frame().image(at, value, Term.Extent.FULL_EXPRESSION) : copy, effects);
+    return site.frame()
+        .stable(
+            at,
+            copy == value ? site.frame().image(at, value, Term.Extent.FULL_EXPRESSION) : copy,
+            effects);
   }
 
   private Term apply(Term target, @Nullable Term source) {
     if (Types.isReference(target.type())) {
-      return source == null ? Terms.NOTHING : Terms.store(target, new Coercions(site, at).convert(source, target.type()));
+      return source == null
+          ? Terms.NOTHING
+          : Terms.store(target, new Coercions(site, at).convert(source, target.type()));
     }
-    List<Reading> operands = source == null ? List.of(Reading.of(target)) : List.of(Reading.of(target), Reading.of(source));
+    List<Reading> operands =
+        source == null
+            ? List.of(Reading.of(target))
+            : List.of(Reading.of(target), Reading.of(source));
     return Contexts.build(at, resolve(operands));
   }
 }

@@ -31,7 +31,8 @@ final class TypeChecker {
     this(site, false, null, null);
   }
 
-  private TypeChecker(Site site, boolean inPrototype, @Nullable TypeSyntax base, @Nullable Type baseType) {
+  private TypeChecker(
+      Site site, boolean inPrototype, @Nullable TypeSyntax base, @Nullable Type baseType) {
     this.site = site;
     this.inPrototype = inPrototype;
     this.base = base;
@@ -53,7 +54,8 @@ final class TypeChecker {
 
   static Basic basic(Span at, TypeSyntax.Keyword keyword) {
     return switch (keyword) {
-      case AUTO -> throw new Rejection(at, "'__auto_type' needs a plain variable with an initializer");
+      case AUTO ->
+          throw new Rejection(at, "'__auto_type' needs a plain variable with an initializer");
       case FLOAT128X -> throw Rejection.unsupported(at, "_Float128x, which no C compiler provides");
       default -> Basic.valueOf(keyword.name());
     };
@@ -69,16 +71,22 @@ final class TypeChecker {
       case TypeSyntax.Nested nested -> nested(nested);
       case TypeSyntax.Aggregate aggregate -> new Aggregates(site).check(aggregate, List.of());
       case TypeSyntax.Enumeration enumeration -> new Enumerations(site).check(enumeration);
-      case TypeSyntax.Qualified qualified -> Types.qualify(check(qualified.type()), qualifiers(qualified.at(), qualified.qualifiers()));
-      case TypeSyntax.Attributed attributed -> new Attributes(site).forTypeName(check(attributed.type()), attributed.attributes());
+      case TypeSyntax.Qualified qualified ->
+          Types.qualify(
+              check(qualified.type()), qualifiers(qualified.at(), qualified.qualifiers()));
+      case TypeSyntax.Attributed attributed ->
+          new Attributes(site).forTypeName(check(attributed.type()), attributed.attributes());
       case TypeSyntax.Pointer pointer -> new Type.Pointer(check(pointer.target()));
       case TypeSyntax.Reference reference -> new Type.Reference(check(reference.target()));
       case TypeSyntax.Array array -> array(array);
       case TypeSyntax.Function function -> function(function);
       case TypeSyntax.Tuple tuple -> tuple(tuple);
-      case TypeSyntax.TypeOf typeOf -> typeOf.base() ? baseOf(typeOf(typeOf.operand())) : typeOf(typeOf.operand());
-      case TypeSyntax.Vtable table -> new ExceptionTypes(site).tableOf(table.at(), check(table.exception()));
-      case TypeSyntax.Unsupported unsupported -> throw Rejection.unsupported(unsupported.at(), unsupported.construct());
+      case TypeSyntax.TypeOf typeOf ->
+          typeOf.base() ? baseOf(typeOf(typeOf.operand())) : typeOf(typeOf.operand());
+      case TypeSyntax.Vtable table ->
+          new ExceptionTypes(site).tableOf(table.at(), check(table.exception()));
+      case TypeSyntax.Unsupported unsupported ->
+          throw Rejection.unsupported(unsupported.at(), unsupported.construct());
     };
   }
 
@@ -93,13 +101,14 @@ final class TypeChecker {
   private static int qualifiers(Span at, List<TypeSyntax.Qualifier> written) {
     int bits = 0;
     for (TypeSyntax.Qualifier qualifier : written) {
-      bits |= switch (qualifier) {
-        case CONST -> Qualifiers.CONST;
-        case VOLATILE -> Qualifiers.VOLATILE;
-        case RESTRICT -> Qualifiers.RESTRICT;
-        case ATOMIC -> Qualifiers.ATOMIC;
-        case MUTEX -> throw Rejection.unsupported(at, "mutex parameters");
-      };
+      bits |=
+          switch (qualifier) {
+            case CONST -> Qualifiers.CONST;
+            case VOLATILE -> Qualifiers.VOLATILE;
+            case RESTRICT -> Qualifiers.RESTRICT;
+            case ATOMIC -> Qualifiers.ATOMIC;
+            case MUTEX -> throw Rejection.unsupported(at, "mutex parameters");
+          };
     }
     return bits;
   }
@@ -113,7 +122,9 @@ final class TypeChecker {
 
   private static Type baseOf(Type type) {
     Type bare = Types.referent(type).bare();
-    return CommonTypes.isPlainEnum(bare) || (bare instanceof Basic basic && basic.isUnit()) ? Basic.INT : bare;
+    return CommonTypes.isPlainEnum(bare) || (bare instanceof Basic basic && basic.isUnit())
+        ? Basic.INT
+        : bare;
   }
 
   private Type named(TypeSyntax.Named syntax, Scope from, @Nullable Type.Instance outer) {
@@ -121,7 +132,10 @@ final class TypeChecker {
     if (scope == null || (outer != null && scope != from)) {
       Diagnostic earlier = site.unit().failedNames().get(syntax.name());
       String owner = outer == null ? "" : " in " + TypeNames.quoted(outer);
-      throw new Rejection(earlier != null ? earlier : Diagnostic.error(syntax.at(), "there is no type '" + syntax.name() + "'" + owner));
+      throw new Rejection(
+          earlier != null
+              ? earlier
+              : Diagnostic.error(syntax.at(), "there is no type '" + syntax.name() + "'" + owner));
     }
     Type type = scope.typeHere(syntax.name());
     Tag tag = scope.tagHere(syntax.name());
@@ -131,7 +145,9 @@ final class TypeChecker {
     if (syntax.arguments() != null) {
       throw new Rejection(syntax.at(), "'" + syntax.name() + "' is not a generic type");
     }
-    return outer == null ? Objects.requireNonNull(type) : outer.substitution().apply(Objects.requireNonNull(type));
+    return outer == null
+        ? Objects.requireNonNull(type)
+        : outer.substitution().apply(Objects.requireNonNull(type));
   }
 
   private Type nested(TypeSyntax.Nested syntax) {
@@ -139,26 +155,41 @@ final class TypeChecker {
       return named(syntax.inner(), site.unit().fileSite().scope(), null);
     }
     Type outer = check(syntax.outer()).bare();
-    if (outer instanceof Type.Instance instance && site.unit().tagOf(instance.aggregate()).members() instanceof Scope members) {
+    if (outer instanceof Type.Instance instance
+        && site.unit().tagOf(instance.aggregate()).members() instanceof Scope members) {
       return named(syntax.inner(), members, instance);
     }
-    throw new Rejection(syntax.at(), "there is no type '" + syntax.inner().name() + "' in " + TypeNames.quoted(outer));
+    throw new Rejection(
+        syntax.at(),
+        "there is no type '" + syntax.inner().name() + "' in " + TypeNames.quoted(outer));
   }
 
   /** A type or dimension argument. */
   Type argument(Operand operand) {
-    return operand instanceof Operand.OfExpr length ? new Lengths(site).check(length.expr(), inPrototype) : typeOf(operand);
+    return operand instanceof Operand.OfExpr length
+        ? new Lengths(site).check(length.expr(), inPrototype)
+        : typeOf(operand);
   }
 
   private Type array(TypeSyntax.Array syntax) {
-    Type length = syntax.length() == null ? null : new Lengths(site).check(syntax.length(), inPrototype);
+    Type length =
+        syntax.length() == null ? null : new Lengths(site).check(syntax.length(), inPrototype);
     Type element = check(syntax.element());
     boolean starred = inPrototype && element.bare() instanceof Type.Array;
-    if (!Types.isComplete(element) && !starred && !(inPrototype && element.bare() instanceof TypeVariable)) {
-      throw new Rejection(syntax.at(), "an array cannot have elements of the " + (element instanceof Type.Function ? "function" : "incomplete") + " type " + TypeNames.quoted(element));
+    if (!Types.isComplete(element)
+        && !starred
+        && !(inPrototype && element.bare() instanceof TypeVariable)) {
+      throw new Rejection(
+          syntax.at(),
+          "an array cannot have elements of the "
+              + (element instanceof Type.Function ? "function" : "incomplete")
+              + " type "
+              + TypeNames.quoted(element));
     }
     Layout layout = length instanceof Type.Constant ? Layout.of(element) : null;
-    if (layout != null && length instanceof Type.Constant(long count) && Math.multiplyHigh(count, layout.size() * 8) != 0) {
+    if (layout != null
+        && length instanceof Type.Constant(long count)
+        && Math.multiplyHigh(count, layout.size() * 8) != 0) {
       throw new Rejection(syntax.at(), "this array is too large");
     }
     return new Type.Array(element, length);
@@ -178,7 +209,9 @@ final class TypeChecker {
   private Type function(TypeSyntax.Function syntax) {
     Type result = check(syntax.result());
     if (Types.decay(result) != result) {
-      throw new Rejection(syntax.at(), "a function cannot return " + TypeNames.quoted(result) + ", an array or function");
+      throw new Rejection(
+          syntax.at(),
+          "a function cannot return " + TypeNames.quoted(result) + ", an array or function");
     }
     Site inner = site.in(site.scope().child(Scope.Kind.CLAUSE));
     var checker = new TypeChecker(inner, true, null, null);
@@ -197,7 +230,9 @@ final class TypeChecker {
       parameters.add(Types.unqualified(type));
       // A later parameter's length or typeof may name this one.
       if (parameter.name() != null && parameters.size() < syntax.parameters().size()) {
-        inner.scope().declare(Entry.written(site.frame().local(parameter.at(), parameter.name(), type)));
+        inner
+            .scope()
+            .declare(Entry.written(site.frame().local(parameter.at(), parameter.name(), type)));
       }
     }
     return new Type.Function(Forall.NONE, Types.unqualified(result), parameters, syntax.variadic());
@@ -205,9 +240,14 @@ final class TypeChecker {
 
   /** The type that the parameter has as a variable. */
   Type parameter(TypeSyntax.Parameter parameter) {
-    Type type = parameter.forall() == null ? check(parameter.type()) : polymorphic(parameter.type(), List.of(parameter.forall()));
+    Type type =
+        parameter.forall() == null
+            ? check(parameter.type())
+            : polymorphic(parameter.type(), List.of(parameter.forall()));
     type = Types.decay(new Attributes(site).adjust(type, parameter.attributes()));
-    return parameter.type() instanceof TypeSyntax.Array array ? Types.qualify(type, qualifiers(array.at(), array.qualifiers())) : type;
+    return parameter.type() instanceof TypeSyntax.Array array
+        ? Types.qualify(type, qualifiers(array.at(), array.qualifiers()))
+        : type;
   }
 
   /** The type of a function, or of a pointer to one, under {@code forall} clauses. */
@@ -219,10 +259,17 @@ final class TypeChecker {
 
   static Type withClause(Span at, Type type, Forall clause) {
     return switch (type.bare()) {
-      case Type.Function function -> new Type.Function(clause, function.result(), function.parameters(), function.variadic());
-      case Type.Pointer pointer -> Types.qualify(new Type.Pointer(withClause(at, pointer.target(), clause)), type.qualifiers());
-      case Type.Array array -> new Type.Array(withClause(at, array.element(), clause), array.length());
-      default -> throw new Rejection(at, "'forall' applies only to functions, pointers to functions, aggregates and traits");
+      case Type.Function function ->
+          new Type.Function(clause, function.result(), function.parameters(), function.variadic());
+      case Type.Pointer pointer ->
+          Types.qualify(
+              new Type.Pointer(withClause(at, pointer.target(), clause)), type.qualifiers());
+      case Type.Array array ->
+          new Type.Array(withClause(at, array.element(), clause), array.length());
+      default ->
+          throw new Rejection(
+              at,
+              "'forall' applies only to functions, pointers to functions, aggregates and traits");
     };
   }
 }

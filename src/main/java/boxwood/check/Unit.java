@@ -107,8 +107,6 @@ final class Unit {
     return Objects.requireNonNull(tags.get(enumeration));
   }
 
-  
-
   void addRoot(Routine routine) {
     roots.add(routine);
     require(routine);
@@ -116,7 +114,9 @@ final class Unit {
 
   void setMain(Routine routine, Span at) {
     if (main != null) {
-      throw new Rejection(Diagnostic.error(at, "a program has only one 'main'").withNote(main.at(), "the other is here"));
+      throw new Rejection(
+          Diagnostic.error(at, "a program has only one 'main'")
+              .withNote(main.at(), "the other is here"));
     }
     main = routine;
   }

@@ -54,7 +54,10 @@ record Unmet(Assertion assertion, Reason reason, List<Entry> candidates, @Nullab
     notes.add(new Diagnostic.Note(assertion.at(), declaration() + " is asserted here" + trait));
     for (Unmet link = this; link != null && notes.size() < LONGEST_CHAIN; link = link.cause) {
       for (Entry candidate : link.candidates) {
-        String why = link.cause == null ? "candidate: " + candidate : "'" + candidate + "' in turn " + link.cause.summary();
+        String why =
+            link.cause == null
+                ? "candidate: " + candidate
+                : "'" + candidate + "' in turn " + link.cause.summary();
         notes.add(new Diagnostic.Note(candidate.at(), why));
       }
     }

@@ -52,23 +52,32 @@ final class WithClauses {
       return enumerators(at, new TypeChecker(outer).typeOf(item));
     }
     List<Reading> all = new Expressions(outer).interpret(written.expr());
-    List<Reading> aggregates = all.stream().filter(reading -> Types.referent(reading.type()).bare() instanceof Type.Instance).toList();
+    List<Reading> aggregates =
+        all.stream()
+            .filter(reading -> Types.referent(reading.type()).bare() instanceof Type.Instance)
+            .toList();
     if (aggregates.isEmpty()) {
       return enumerators(at, Types.referent(all.getFirst().type()));
     }
     Reading chosen = new Pruning(outer, at).choose(aggregates, false);
-    Term object = outer.frame().keepingTemporaries(() -> Terms.referent(Contexts.build(at, chosen)));
+    Term object =
+        outer.frame().keepingTemporaries(() -> Terms.referent(Contexts.build(at, chosen)));
     if (!((Type.Instance) object.type().bare()).aggregate().isComplete()) {
-      throw new Rejection(at, "the incomplete type " + TypeNames.quoted(object.type()) + " has no members to open");
+      throw new Rejection(
+          at, "the incomplete type " + TypeNames.quoted(object.type()) + " has no members to open");
     }
     return members(Terms.isPure(object) ? object : hold(at, object));
   }
 
   private Term hold(Span at, Term object) {
-    Term address = Terms.addressOf(new Type.Reference(object.type()), new Coercions(outer, at).addressable(object));
+    Term address =
+        Terms.addressOf(
+            new Type.Reference(object.type()), new Coercions(outer, at).addressable(object));
     Variable hidden = outer.frame().local(at, "with", address.type());
     hidden.annotations().add(List.of(new Attribute("unused", List.of())), null);
-    outer.frame().emit(new Statement.Declare(hidden, new Initializer.Whole(address), List.of(), null));
+    outer
+        .frame()
+        .emit(new Statement.Declare(hidden, new Initializer.Whole(address), List.of(), null));
     return Terms.dereference(new Term.Load(hidden));
   }
 
@@ -92,9 +101,13 @@ final class WithClauses {
   }
 
   private List<Entry> enumerators(Span at, Type type) {
-    Scope members = type.bare() instanceof Enumeration enumeration ? outer.unit().tagOf(enumeration).members() : null;
+    Scope members =
+        type.bare() instanceof Enumeration enumeration
+            ? outer.unit().tagOf(enumeration).members()
+            : null;
     if (members == null) {
-      throw new Rejection(at, "'with' opens a struct, union or enumeration, not " + TypeNames.quoted(type));
+      throw new Rejection(
+          at, "'with' opens a struct, union or enumeration, not " + TypeNames.quoted(type));
     }
     return members.allDeclaredHere().stream().map(entry -> Entry.written(entry.symbol())).toList();
   }

@@ -6,9 +6,10 @@ import boxwood.typed.Callable;
 import boxwood.typed.Routine;
 import boxwood.typed.Use;
 import boxwood.types.Assertion;
+import boxwood.types.Bindings;
 import boxwood.types.Cost;
 import boxwood.types.Type;
-import boxwood.types.Types;
+import boxwood.types.Unifier;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +23,13 @@ final class Witness {
   private final Cost nestedCost;
   @Nullable private Use use;
 
-  Witness(Assertion assertion, Entry entry, List<Type> typeArguments, List<Witness> nested, Cost cost, Cost nestedCost) {
+  Witness(
+      Assertion assertion,
+      Entry entry,
+      List<Type> typeArguments,
+      List<Witness> nested,
+      Cost cost,
+      Cost nestedCost) {
     this.assertion = assertion;
     this.entry = entry;
     this.typeArguments = typeArguments;
@@ -64,14 +71,18 @@ final class Witness {
     if (entry.kind() == Entry.Kind.INTRINSIC) {
       return site.unit().intrinsicRoutines().use(site, entry.name(), assertion.witnessType());
     }
-    if (!(entry.symbolOrNull() instanceof Callable target) || (!entry.isFunction() && !entry.type().equals(assertion.type()))) {
+    if (!(entry.symbolOrNull() instanceof Callable target)
+        || (!entry.isFunction() && !entry.type().equals(assertion.type()))) {
       return new Forwarders(site, at).toVariable(assertion, entry);
     }
     if (target instanceof Routine routine) {
       site.unit().require(routine);
     }
     var direct = new Use(target, typeArguments, uses(nested, site, at));
-    boolean fits = !Heads.isLifetime(entry.name()) || Unifier.functions(assertion.witnessType(), direct.type(), Bindings.EMPTY, true) != null;
+    boolean fits =
+        !Heads.isLifetime(entry.name())
+            || Unifier.functions(assertion.witnessType(), direct.type(), Bindings.EMPTY, true)
+                != null;
     return fits ? direct : new Forwarders(site, at).toCopy(assertion, direct);
   }
 }

@@ -1,7 +1,6 @@
 package boxwood.check;
 
 import boxwood.diagnostics.Nullable;
-import boxwood.syntax.tree.Operator;
 import boxwood.types.Assertion;
 import boxwood.types.Bindings;
 import boxwood.types.CommonTypes;
@@ -40,10 +39,14 @@ final class WitnessCandidates {
   /** False if the candidates are beyond counting, as are the constructors of an unknown type. */
   static boolean canEnumerate(Assertion assertion) {
     if (assertion.type() instanceof Type.Function function) {
-      return !Heads.isLifetime(assertion.name()) || function.parameters().isEmpty()
-          || !(Types.referent(function.parameters().getFirst()).bare() instanceof TypeVariable variable && variable.isOpen());
+      return !Heads.isLifetime(assertion.name())
+          || function.parameters().isEmpty()
+          || !(Types.referent(function.parameters().getFirst()).bare()
+                  instanceof TypeVariable variable
+              && variable.isOpen());
     }
-    return !(assertion.type() instanceof TypeVariable variable && variable.kind() == TypeVariable.Kind.FUNCTION);
+    return !(assertion.type() instanceof TypeVariable variable
+        && variable.kind() == TypeVariable.Kind.FUNCTION);
   }
 
   /** The exact matches, or if there are none, the near ones. */
@@ -55,7 +58,10 @@ final class WitnessCandidates {
   List<Match> matching(Bindings bindings, boolean near) {
     var matches = new ArrayList<Match>();
     for (Entry entry : entries) {
-      Match match = assertion.type() instanceof Type.Function wanted ? function(wanted, entry, bindings, near) : variable(entry, bindings, near);
+      Match match =
+          assertion.type() instanceof Type.Function wanted
+              ? function(wanted, entry, bindings, near)
+              : variable(entry, bindings, near);
       if (match != null && entry.defect() == null) {
         matches.add(match);
       }
@@ -64,17 +70,25 @@ final class WitnessCandidates {
   }
 
   @Nullable
-  private static Match function(Type.Function wanted, Entry entry, Bindings bindings, boolean near) {
+  private static Match function(
+      Type.Function wanted, Entry entry, Bindings bindings, boolean near) {
     Type.Function declared = entry.callable();
     if (declared == null || !mayMatch(wanted.parameters(), declared.parameters())) {
       return null;
     }
     Opened opened = Opened.of(declared);
     Type.Function offered = opened.type();
-    if (near && Heads.isLifetime(entry.name()) && Heads.isCopy(wanted, false) && Heads.isCopy(offered, true)) {
+    if (near
+        && Heads.isLifetime(entry.name())
+        && Heads.isCopy(wanted, false)
+        && Heads.isCopy(offered, true)) {
       // A copy that takes or returns a reference serves through a forwarder.
-      Type returned = Types.isReference(wanted.result()) ? offered.result() : Types.referent(offered.result());
-      offered = new Type.Function(returned, List.of(offered.parameters().get(0), Types.referent(offered.parameters().get(1))));
+      Type returned =
+          Types.isReference(wanted.result()) ? offered.result() : Types.referent(offered.result());
+      offered =
+          new Type.Function(
+              returned,
+              List.of(offered.parameters().get(0), Types.referent(offered.parameters().get(1))));
     }
     Bindings result = Unifier.functions(wanted, offered, bindings, near);
     if (result == null) {
@@ -82,12 +96,20 @@ final class WitnessCandidates {
     }
     Forall clause = declared.forall();
     int specificity = clause.assertions().size();
-    for (Type parameter : entry.kind() == Entry.Kind.INTRINSIC ? List.<Type>of() : declared.parameters()) {
+    for (Type parameter :
+        entry.kind() == Entry.Kind.INTRINSIC ? List.<Type>of() : declared.parameters()) {
       specificity += Specificity.of(parameter);
     }
     Cost surcharge = entry.surcharge();
     int polymorphic = clause.variables().isEmpty() && surcharge.polymorphic() == 0 ? 0 : 1;
-    return new Match(entry, opened.arguments(), result, Cost.generic(polymorphic, clause.variables().size() + surcharge.variables(), specificity - surcharge.specific()));
+    return new Match(
+        entry,
+        opened.arguments(),
+        result,
+        Cost.generic(
+            polymorphic,
+            clause.variables().size() + surcharge.variables(),
+            specificity - surcharge.specific()));
   }
 
   /** A quick test on the heads of the parameters, which most overloads fail. */
@@ -95,10 +117,15 @@ final class WitnessCandidates {
     for (int index = 0; index < wanted.size() && index < offered.size(); index++) {
       Type left = Types.referent(wanted.get(index)).bare();
       Type right = Types.referent(offered.get(index)).bare();
-      if (left instanceof Type.Tuple || right instanceof Type.Tuple || Types.isPack(left) || Types.isPack(right)) {
+      if (left instanceof Type.Tuple
+          || right instanceof Type.Tuple
+          || Types.isPack(left)
+          || Types.isPack(right)) {
         return true;
       }
-      if (!(left instanceof TypeVariable) && !(right instanceof TypeVariable) && Heads.of(left) != Heads.of(right)) {
+      if (!(left instanceof TypeVariable)
+          && !(right instanceof TypeVariable)
+          && Heads.of(left) != Heads.of(right)) {
         return false;
       }
     }
@@ -108,9 +135,14 @@ final class WitnessCandidates {
   @Nullable
   private Match variable(Entry entry, Bindings bindings, boolean near) {
     Type wanted = assertion.type();
-    Bindings result = near ? CommonTypes.loose(wanted, Conversions.offered(entry.type(), wanted), bindings)
-        : Unifier.unqualified(Types.referent(wanted), Types.referent(entry.type()), bindings);
-    Cost cost = result == null || entry.isFunction() ? null : Conversions.implicit(entry.type(), true, result.apply(wanted));
+    Bindings result =
+        near
+            ? CommonTypes.loose(wanted, Conversions.offered(entry.type(), wanted), bindings)
+            : Unifier.unqualified(Types.referent(wanted), Types.referent(entry.type()), bindings);
+    Cost cost =
+        result == null || entry.isFunction()
+            ? null
+            : Conversions.implicit(entry.type(), true, result.apply(wanted));
     return result == null || cost == null ? null : new Match(entry, List.of(), result, cost);
   }
 }

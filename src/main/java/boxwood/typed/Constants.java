@@ -23,7 +23,8 @@ public final class Constants {
 
   /** The size or alignment of a type, as a constant where it is one. */
   public static Term measure(Type type, boolean alignment) {
-    Layout layout = Layout.of(alignment && Types.aliasOf(type) == null ? Types.innermostElement(type) : type);
+    Layout layout =
+        Layout.of(alignment && Types.aliasOf(type) == null ? Types.innermostElement(type) : type);
     if (layout == null) {
       return new Term.Measure(type, alignment);
     }
@@ -87,12 +88,15 @@ public final class Constants {
     }
     if (term instanceof Term.Logical logical) {
       Value left = evaluate(logical.left());
-      Value decisive = left == null || left.isTrue() != logical.isAnd() ? left : evaluate(logical.right());
+      Value decisive =
+          left == null || left.isTrue() != logical.isAnd() ? left : evaluate(logical.right());
       return decisive == null ? null : truth(decisive.isTrue());
     }
     if (term instanceof Term.Conditional choice) {
       Value condition = evaluate(choice.condition());
-      return condition == null ? null : evaluate(condition.isTrue() ? choice.whenTrue() : choice.whenFalse());
+      return condition == null
+          ? null
+          : evaluate(condition.isTrue() ? choice.whenTrue() : choice.whenFalse());
     }
     return null;
   }
@@ -107,7 +111,9 @@ public final class Constants {
       if (!Double.isFinite(number)) {
         return null;
       }
-      return target == Basic.BOOL ? truth(number != 0).number : BigDecimal.valueOf(number).toBigInteger();
+      return target == Basic.BOOL
+          ? truth(number != 0).number
+          : BigDecimal.valueOf(number).toBigInteger();
     }
     return integer(operand);
   }
@@ -122,13 +128,14 @@ public final class Constants {
       case Term.FloatingConstant constant -> parse(constant.spelling());
       case Term.Cast cast -> floating(cast.operand());
       case Term.Unary unary when unary.operator() == Operator.NEGATE -> -floating(unary.operand());
-      case Term.Binary(Type _, Operator operator, Term left, Term right) -> switch (operator) {
-        case ADD -> floating(left) + floating(right);
-        case SUBTRACT -> floating(left) - floating(right);
-        case MULTIPLY -> floating(left) * floating(right);
-        case DIVIDE -> floating(left) / floating(right);
-        default -> Double.NaN;
-      };
+      case Term.Binary(Type _, Operator operator, Term left, Term right) ->
+          switch (operator) {
+            case ADD -> floating(left) + floating(right);
+            case SUBTRACT -> floating(left) - floating(right);
+            case MULTIPLY -> floating(left) * floating(right);
+            case DIVIDE -> floating(left) / floating(right);
+            default -> Double.NaN;
+          };
       default -> Double.NaN;
     };
   }
@@ -145,14 +152,18 @@ public final class Constants {
   @Nullable
   private static BigInteger address(Term term) {
     return switch (term) {
-      case Term.Cast(Type _, Term operand) -> Types.isIntegral(operand.type()) ? integer(operand) : address(operand);
+      case Term.Cast(Type _, Term operand) ->
+          Types.isIntegral(operand.type()) ? integer(operand) : address(operand);
       case Term.AddressOf pointer -> address(pointer.object());
-      case Term.Dereference object when object.pointer() instanceof Term.Cast -> address(object.pointer());
+      case Term.Dereference object when object.pointer() instanceof Term.Cast ->
+          address(object.pointer());
       case Term.Member member when member.type().bare() instanceof Type.Pointer -> null;
       case Term.Member member -> {
         BigInteger base = address(member.object());
         Layout layout = Layout.of(member.object().type());
-        yield base == null || layout == null ? null : base.add(BigInteger.valueOf(layout.offsets().get(member.field().index())));
+        yield base == null || layout == null
+            ? null
+            : base.add(BigInteger.valueOf(layout.offsets().get(member.field().index())));
       }
       default -> null;
     };
@@ -180,23 +191,27 @@ public final class Constants {
       return shift(operator == Operator.SHIFT_LEFT, first, second.number);
     }
     Basic type = first.type.promoted().common(second.type.promoted());
-    if (type == Basic.LONG_LONG && (first.type == Basic.UNSIGNED_LONG || second.type == Basic.UNSIGNED_LONG)) {
+    if (type == Basic.LONG_LONG
+        && (first.type == Basic.UNSIGNED_LONG || second.type == Basic.UNSIGNED_LONG)) {
       type = Basic.UNSIGNED_LONG_LONG;
     }
     BigInteger left = wrap(first.number, type);
     BigInteger right = wrap(second.number, type);
-    BigInteger result = switch (operator) {
-      case ADD -> left.add(right);
-      case SUBTRACT -> left.subtract(right);
-      case MULTIPLY -> left.multiply(right);
-      case DIVIDE -> right.signum() == 0 ? null : left.divide(right);
-      case REMAINDER -> right.signum() == 0 ? null : left.remainder(right);
-      case AND -> left.and(right);
-      case OR -> left.or(right);
-      case XOR -> left.xor(right);
-      default -> null;
-    };
-    return result != null ? new Value(wrap(result, type), type) : compare(operator, left.compareTo(right));
+    BigInteger result =
+        switch (operator) {
+          case ADD -> left.add(right);
+          case SUBTRACT -> left.subtract(right);
+          case MULTIPLY -> left.multiply(right);
+          case DIVIDE -> right.signum() == 0 ? null : left.divide(right);
+          case REMAINDER -> right.signum() == 0 ? null : left.remainder(right);
+          case AND -> left.and(right);
+          case OR -> left.or(right);
+          case XOR -> left.xor(right);
+          default -> null;
+        };
+    return result != null
+        ? new Value(wrap(result, type), type)
+        : compare(operator, left.compareTo(right));
   }
 
   @Nullable
@@ -205,7 +220,8 @@ public final class Constants {
     if (count.signum() < 0 || count.compareTo(BigInteger.valueOf(type.size() * 8L)) >= 0) {
       return null;
     }
-    return new Value(wrap(operand.number.shiftLeft(left ? count.intValue() : -count.intValue()), type), type);
+    return new Value(
+        wrap(operand.number.shiftLeft(left ? count.intValue() : -count.intValue()), type), type);
   }
 
   @Nullable

@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * An array length or dimension argument that is computed at run time. The value is a {@code
- * size_t} without side effects: it reads constant locals, parameters, dimensions and sizes.
+ * An array length or dimension argument that is computed at run time. The value is a {@code size_t}
+ * without side effects: it reads constant locals, parameters, dimensions and sizes.
  */
 public final class Length implements Type.Computed {
   private final Term value;
@@ -39,7 +39,9 @@ public final class Length implements Type.Computed {
     if (length instanceof Type.Constant(long constant)) {
       return Term.IntegerConstant.of(Basic.SIZE, constant);
     }
-    return length instanceof Length computed ? computed.value : new Term.Dimension((TypeVariable) length);
+    return length instanceof Length computed
+        ? computed.value
+        : new Term.Dimension((TypeVariable) length);
   }
 
   @Override
@@ -49,7 +51,13 @@ public final class Length implements Type.Computed {
       return this;
     }
     BigInteger constant = Constants.integer(changed);
-    return constant != null ? new Type.Constant(constant.longValue()) : new Length(changed, written, identity == null ? null : substitute(identity, substitution), inPrototype);
+    return constant != null
+        ? new Type.Constant(constant.longValue())
+        : new Length(
+            changed,
+            written,
+            identity == null ? null : substitute(identity, substitution),
+            inPrototype);
   }
 
   private static Term substitute(Term term, Substitution substitution) {
@@ -68,12 +76,16 @@ public final class Length implements Type.Computed {
       changed.add(substitute(operand, substitution));
       same &= changed.getLast() == operand;
     }
-    return same ? term : switch (term) {
-      case Term.Cast cast -> new Term.Cast(cast.type(), changed.get(0));
-      case Term.Unary unary -> new Term.Unary(unary.type(), unary.operator(), changed.get(0));
-      case Term.Binary binary -> new Term.Binary(binary.type(), binary.operator(), changed.get(0), changed.get(1));
-      default -> new Term.Conditional(term.type(), changed.get(0), changed.get(1), changed.get(2));
-    };
+    return same
+        ? term
+        : switch (term) {
+          case Term.Cast cast -> new Term.Cast(cast.type(), changed.get(0));
+          case Term.Unary unary -> new Term.Unary(unary.type(), unary.operator(), changed.get(0));
+          case Term.Binary binary ->
+              new Term.Binary(binary.type(), binary.operator(), changed.get(0), changed.get(1));
+          default ->
+              new Term.Conditional(term.type(), changed.get(0), changed.get(1), changed.get(2));
+        };
   }
 
   /** The operands of the arithmetic that a length may be made of. */
@@ -82,14 +94,17 @@ public final class Length implements Type.Computed {
       case Term.Cast cast -> List.of(cast.operand());
       case Term.Unary unary -> List.of(unary.operand());
       case Term.Binary binary -> List.of(binary.left(), binary.right());
-      case Term.Conditional choice -> List.of(choice.condition(), choice.whenTrue(), choice.whenFalse());
+      case Term.Conditional choice ->
+          List.of(choice.condition(), choice.whenTrue(), choice.whenFalse());
       default -> List.of();
     };
   }
 
   @Override
   public boolean matches(Type other) {
-    return this == other || inPrototype || (other instanceof Length that && identity != null && identity.equals(that.identity));
+    return this == other
+        || inPrototype
+        || (other instanceof Length that && identity != null && identity.equals(that.identity));
   }
 
   @Override

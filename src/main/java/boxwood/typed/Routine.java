@@ -35,7 +35,12 @@ public final class Routine implements Callable {
    * @param assumptions one for each assertion of {@code type}
    * @param result the object that {@link Statement.ReturnConstructed} builds
    */
-  public record Definition(Type.Function type, List<Variable> parameters, List<Assumption> assumptions, Variable result, Statement.Block body) {}
+  public record Definition(
+      Type.Function type,
+      List<Variable> parameters,
+      List<Assumption> assumptions,
+      Variable result,
+      Statement.Block body) {}
 
   private final Span at;
   private final String name;
@@ -47,7 +52,13 @@ public final class Routine implements Callable {
   private Inlining inlining = Inlining.NONE;
   @Nullable private Definition definition;
 
-  public Routine(Span at, String name, Type.Function type, Linkage linkage, Role role, @Nullable Routine enclosing) {
+  public Routine(
+      Span at,
+      String name,
+      Type.Function type,
+      Linkage linkage,
+      Role role,
+      @Nullable Routine enclosing) {
     this.at = at;
     this.name = name;
     this.type = type;

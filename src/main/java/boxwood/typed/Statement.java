@@ -22,9 +22,15 @@ public sealed interface Statement {
    *
    * @param construction statements in the scope of the declaration itself, so that temporaries of
    *     block extent last as long as the variable; they declare nothing
-   * @param destructor takes a reference; for an array, it runs on each innermost element, last first
+   * @param destructor takes a reference; for an array, it runs on each innermost element, last
+   *     first
    */
-  record Declare(Variable variable, @Nullable Initializer initializer, List<Statement> construction, @Nullable Use destructor) implements Statement {}
+  record Declare(
+      Variable variable,
+      @Nullable Initializer initializer,
+      List<Statement> construction,
+      @Nullable Use destructor)
+      implements Statement {}
 
   /**
    * Visits the innermost elements of an array, in order.
@@ -33,9 +39,12 @@ public sealed interface Statement {
    * @param runs each starts where the one before it ended
    * @param undo if an action throws, this runs on the elements already visited, last first
    */
-  record ForElements(Span at, Term array, Variable index, List<Run> runs, @Nullable Use undo) implements Statement {}
+  record ForElements(Span at, Term array, Variable index, List<Run> runs, @Nullable Use undo)
+      implements Statement {}
 
-  /** Runs the action, a full expression, for {@code count} elements, or all the rest if negative. */
+  /**
+   * Runs the action, a full expression, for {@code count} elements, or all the rest if negative.
+   */
   record Run(long count, Term action) {}
 
   /**
@@ -43,12 +52,14 @@ public sealed interface Statement {
    * left, or with {@code onlyUnwinding} when an exception leaves it. Arrays are as in {@link
    * Declare}. Any result of the destructor is ignored.
    */
-  record Cleanup(Span at, Term object, Use destructor, boolean onlyUnwinding) implements Statement {}
+  record Cleanup(Span at, Term object, Use destructor, boolean onlyUnwinding)
+      implements Statement {}
 
   record If(Span at, Term condition, Block then, @Nullable Block otherwise) implements Statement {}
 
   /** {@code for (; condition; step) body}, or with {@code testFirst} clear, {@code do}. */
-  record Loop(Span at, @Nullable Term condition, @Nullable Term step, Block body, boolean testFirst) implements Statement {}
+  record Loop(Span at, @Nullable Term condition, @Nullable Term step, Block body, boolean testFirst)
+      implements Statement {}
 
   record Switch(Span at, Term value, Block body) implements Statement {}
 
@@ -73,11 +84,20 @@ public sealed interface Statement {
    *
    * @param destructor runs on the finished result if an exception then abandons it
    */
-  record ReturnConstructed(Span at, Term construction, @Nullable Use destructor) implements Statement {}
+  record ReturnConstructed(Span at, Term construction, @Nullable Use destructor)
+      implements Statement {}
 
   /** Strings keep their quotes. */
-  record Asm(Span at, List<String> qualifiers, String template, boolean extended, List<AsmOperand> outputs, List<AsmOperand> inputs,
-      List<String> clobbers, List<LabelOperand> labels) implements Statement {}
+  record Asm(
+      Span at,
+      List<String> qualifiers,
+      String template,
+      boolean extended,
+      List<AsmOperand> outputs,
+      List<AsmOperand> inputs,
+      List<String> clobbers,
+      List<LabelOperand> labels)
+      implements Statement {}
 
   record AsmOperand(@Nullable String name, String constraint, Term value) {}
 
@@ -88,7 +108,8 @@ public sealed interface Statement {
   record Verbatim(Span at, String text) implements Statement {}
 
   /** No jump enters any part, or leaves a resumption handler or the {@code finally} block. */
-  record Try(Span at, Block body, List<Handler> handlers, @Nullable Block cleanup) implements Statement {}
+  record Try(Span at, Block body, List<Handler> handlers, @Nullable Block cleanup)
+      implements Statement {}
 
   /**
    * @param caught declared by the handler; a pointer that is set to the exception before the

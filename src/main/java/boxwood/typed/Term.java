@@ -156,7 +156,10 @@ public sealed interface Term {
   record Statements(Type type, List<Statement> statements, @Nullable Term value) implements Term {}
 
   /** How long a temporary lives. */
-  enum Extent { FULL_EXPRESSION, BLOCK }
+  enum Extent {
+    FULL_EXPRESSION,
+    BLOCK
+  }
 
   /**
    * Makes an object each time it is evaluated, and is that object, an lvalue. It is initialized and
@@ -167,7 +170,14 @@ public sealed interface Term {
    *     innermost element, last first
    * @param order those of one extent die in descending order
    */
-  record Temporary(Variable variable, @Nullable Initializer initializer, @Nullable Term construction, @Nullable Use destructor, Extent extent, int order) implements Term {
+  record Temporary(
+      Variable variable,
+      @Nullable Initializer initializer,
+      @Nullable Term construction,
+      @Nullable Use destructor,
+      Extent extent,
+      int order)
+      implements Term {
     @Override
     public Type type() {
       return variable.type();

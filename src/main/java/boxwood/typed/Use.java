@@ -52,7 +52,10 @@ public final class Use {
   public Type.Function type() {
     if (type == null) {
       Type.Function declared = target.type();
-      type = declared.forall().isEmpty() ? declared : Substitution.of(declared.forall().variables(), typeArguments).instantiate(declared);
+      type =
+          declared.forall().isEmpty()
+              ? declared
+              : Substitution.of(declared.forall().variables(), typeArguments).instantiate(declared);
     }
     return type;
   }
@@ -63,7 +66,10 @@ public final class Use {
    */
   public boolean isTrivial() {
     if (trivial == null) {
-      trivial = target instanceof Routine routine && routine.role() == Routine.Role.TRIVIAL && hasTrivialWitnesses();
+      trivial =
+          target instanceof Routine routine
+              && routine.role() == Routine.Role.TRIVIAL
+              && hasTrivialWitnesses();
     }
     return trivial;
   }
@@ -80,8 +86,12 @@ public final class Use {
 
   @Override
   public boolean equals(Object other) {
-    return this == other || (other instanceof Use that && hash == that.hash && target == that.target
-        && typeArguments.equals(that.typeArguments) && witnesses.equals(that.witnesses));
+    return this == other
+        || (other instanceof Use that
+            && hash == that.hash
+            && target == that.target
+            && typeArguments.equals(that.typeArguments)
+            && witnesses.equals(that.witnesses));
   }
 
   @Override

@@ -6,7 +6,11 @@ import boxwood.types.Type;
 
 /** An object: a global, a local, a parameter or a temporary. Names are not unique. */
 public final class Variable implements Symbol {
-  public enum Storage { AUTOMATIC, STATIC, THREAD }
+  public enum Storage {
+    AUTOMATIC,
+    STATIC,
+    THREAD
+  }
 
   private final Span at;
   private final String name;
@@ -16,7 +20,8 @@ public final class Variable implements Symbol {
   private final Annotations annotations = new Annotations();
   private Type type;
 
-  public Variable(Span at, String name, Type type, Storage storage, Linkage linkage, @Nullable Routine owner) {
+  public Variable(
+      Span at, String name, Type type, Storage storage, Linkage linkage, @Nullable Routine owner) {
     this.at = at;
     this.name = name;
     this.type = type;

@@ -21,7 +21,13 @@ public final class Aggregate {
   private boolean pinned;
   @Nullable private Layout layout;
 
-  public Aggregate(Span at, @Nullable String name, boolean union, boolean local, @Nullable Aggregate outer, Forall forall) {
+  public Aggregate(
+      Span at,
+      @Nullable String name,
+      boolean union,
+      boolean local,
+      @Nullable Aggregate outer,
+      Forall forall) {
     this.at = at;
     this.name = name;
     this.union = union;

@@ -12,7 +12,9 @@ import java.util.List;
 public record Assertion(Span at, String name, Type type, @Nullable String trait) {
   /** What the witness is called as. A variable's witness is a function that returns its bits. */
   public Type.Function witnessType() {
-    return type instanceof Type.Function function ? function : new Type.Function(type.bare(), List.of());
+    return type instanceof Type.Function function
+        ? function
+        : new Type.Function(type.bare(), List.of());
   }
 
   public Assertion withType(Type other) {

@@ -11,7 +11,8 @@ public final class Bindings implements Substitution {
   private final boolean widenable;
   @Nullable private final Bindings rest;
 
-  private Bindings(@Nullable TypeVariable variable, Type type, boolean widenable, @Nullable Bindings rest) {
+  private Bindings(
+      @Nullable TypeVariable variable, Type type, boolean widenable, @Nullable Bindings rest) {
     this.variable = variable;
     this.type = type;
     this.widenable = widenable;

@@ -32,7 +32,9 @@ public final class CommonTypes {
     if (common == null) {
       return null;
     }
-    if (wanted.bare() instanceof TypeVariable variable && common.type != left && bindings.isWidenable(variable)) {
+    if (wanted.bare() instanceof TypeVariable variable
+        && common.type != left
+        && bindings.isWidenable(variable)) {
       return common.bindings.with(variable, common.type, true);
     }
     return common.bindings;
@@ -61,8 +63,10 @@ public final class CommonTypes {
 
   @Nullable
   private static Common targets(Type left, Type right, Bindings bindings) {
-    int qualifiers = Types.innermostElement(left).qualifiers() | Types.innermostElement(right).qualifiers();
-    Bindings result = Unifier.exact(Types.deeplyUnqualified(left), Types.deeplyUnqualified(right), bindings);
+    int qualifiers =
+        Types.innermostElement(left).qualifiers() | Types.innermostElement(right).qualifiers();
+    Bindings result =
+        Unifier.exact(Types.deeplyUnqualified(left), Types.deeplyUnqualified(right), bindings);
     if (result != null) {
       return new Common(Types.qualify(left, qualifiers), result);
     }
@@ -73,7 +77,9 @@ public final class CommonTypes {
       return result == null ? null : new Common(left, result);
     }
     boolean isFunction = one instanceof Type.Function || other instanceof Type.Function;
-    return (one == Basic.VOID || other == Basic.VOID) && !isFunction ? new Common(Types.qualify(Basic.VOID, qualifiers), bindings) : null;
+    return (one == Basic.VOID || other == Basic.VOID) && !isFunction
+        ? new Common(Types.qualify(Basic.VOID, qualifiers), bindings)
+        : null;
   }
 
   @Nullable
@@ -84,7 +90,11 @@ public final class CommonTypes {
     var components = new ArrayList<Type>();
     Bindings result = bindings;
     for (int index = 0; index < left.size(); index++) {
-      Common part = of(Types.unqualified(Types.referent(left.get(index))), Types.unqualified(Types.referent(right.get(index))), result);
+      Common part =
+          of(
+              Types.unqualified(Types.referent(left.get(index))),
+              Types.unqualified(Types.referent(right.get(index))),
+              result);
       if (part == null) {
         return null;
       }

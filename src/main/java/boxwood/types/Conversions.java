@@ -6,7 +6,11 @@ import java.util.List;
 /** The cost of each conversion; null means that there is none. */
 public final class Conversions {
   private static final Cost NULL_POINTER = Cost.safe(27);
-  /** For what C allows and cfa-cc does not, so that it never displaces one of that compiler's choices. */
+
+  /**
+   * For what C allows and cfa-cc does not, so that it never displaces one of that compiler's
+   * choices.
+   */
   public static final Cost LAST_RESORT = Cost.UNSAFE.plus(Cost.UNSAFE).plus(Cost.UNSAFE);
 
   private Conversions() {}
@@ -19,8 +23,11 @@ public final class Conversions {
       return from;
     }
     Type wanted = Types.referent(to);
-    boolean whole = wanted != to && (Types.decay(wanted) != wanted
-        || (wanted.bare() instanceof TypeVariable variable && variable.kind() == TypeVariable.Kind.FUNCTION));
+    boolean whole =
+        wanted != to
+            && (Types.decay(wanted) != wanted
+                || (wanted.bare() instanceof TypeVariable variable
+                    && variable.kind() == TypeVariable.Kind.FUNCTION));
     return whole ? from : decayed;
   }
 
@@ -48,10 +55,15 @@ public final class Conversions {
     return cost == null ? null : cost.plus(Cost.references(references));
   }
 
-  /** Whether a reference to {@code to} can refer to an object of type {@code from}, qualifiers aside. */
+  /**
+   * Whether a reference to {@code to} can refer to an object of type {@code from}, qualifiers
+   * aside.
+   */
   public static boolean canAlias(Type from, Type to) {
     return Unifier.same(Types.deeplyUnqualified(from), Types.deeplyUnqualified(to))
-        || (from.bare() instanceof Enumeration enumeration && !enumeration.isCforall() && enumeration.representation() == to.bare());
+        || (from.bare() instanceof Enumeration enumeration
+            && !enumeration.isCforall()
+            && enumeration.representation() == to.bare());
   }
 
   @Nullable
@@ -76,9 +88,14 @@ public final class Conversions {
       return Cost.ZERO;
     }
     if (from.bare() instanceof Type.Function offered) {
-      return to.bare() instanceof Type.Function wanted && Unifier.functions(wanted, offered, Bindings.EMPTY, true) != null ? Cost.SAFE : null;
+      return to.bare() instanceof Type.Function wanted
+              && Unifier.functions(wanted, offered, Bindings.EMPTY, true) != null
+          ? Cost.SAFE
+          : null;
     }
-    if (canAlias(from, to) && Qualifiers.onlyAdds(Types.innermostElement(from).qualifiers(), Types.innermostElement(to).qualifiers())) {
+    if (canAlias(from, to)
+        && Qualifiers.onlyAdds(
+            Types.innermostElement(from).qualifiers(), Types.innermostElement(to).qualifiers())) {
       return Cost.SAFE;
     }
     return Types.isVoid(to) ? Cost.UNSAFE : null;
@@ -123,7 +140,10 @@ public final class Conversions {
     }
     Cost total = Cost.safe(from.size() - to.size());
     for (int index = 0; index < to.size(); index++) {
-      Cost part = explicit ? explicit(from.get(index), true, to.get(index)) : implicit(from.get(index), true, to.get(index));
+      Cost part =
+          explicit
+              ? explicit(from.get(index), true, to.get(index))
+              : implicit(from.get(index), true, to.get(index));
       if (part == null) {
         return null;
       }
@@ -153,7 +173,9 @@ public final class Conversions {
       return Cost.ZERO;
     }
     if (from.isFloating()) {
-      return to.isFloating() && steps > 0 && (to.isComplex() || !from.isComplex()) ? Cost.safe(steps) : Cost.UNSAFE;
+      return to.isFloating() && steps > 0 && (to.isComplex() || !from.isComplex())
+          ? Cost.safe(steps)
+          : Cost.UNSAFE;
     }
     if (to.isFloating()) {
       return Cost.safe(7 + steps);
@@ -188,14 +210,18 @@ public final class Conversions {
   @Nullable
   private static Cost cast(Type from, Type to) {
     if (from instanceof Type.Pointer one && to instanceof Type.Pointer other) {
-      return one.target() instanceof Type.Function == other.target() instanceof Type.Function ? Cost.SAFE : LAST_RESORT;
+      return one.target() instanceof Type.Function == other.target() instanceof Type.Function
+          ? Cost.SAFE
+          : LAST_RESORT;
     }
     if (from instanceof Enumeration) {
       Cost fromInt = explicit(Basic.INT, false, to);
       return fromInt == null ? null : fromInt.plus(Cost.SAFE);
     }
     if (from instanceof Type.Tuple one) {
-      return to instanceof Type.Tuple other ? tuple(one.components(), other.components(), true) : tuple(one.components(), List.of(to), true);
+      return to instanceof Type.Tuple other
+          ? tuple(one.components(), other.components(), true)
+          : tuple(one.components(), List.of(to), true);
     }
     if (from == to && from instanceof Basic basic && basic.isUnit()) {
       return Cost.generic(0, 0, 1);
@@ -204,7 +230,9 @@ public final class Conversions {
       return isSameSizedBits(from, to) ? Cost.UNSAFE : null;
     }
     if (from instanceof Type.Pointer) {
-      return Types.isIntegral(to) && !(to instanceof Basic basic && basic.isUnit()) ? Cost.UNSAFE : null;
+      return Types.isIntegral(to) && !(to instanceof Basic basic && basic.isUnit())
+          ? Cost.UNSAFE
+          : null;
     }
     if (to instanceof Type.Pointer && Types.isIntegral(from)) {
       return from == Basic.ONE ? LAST_RESORT : Cost.UNSAFE;

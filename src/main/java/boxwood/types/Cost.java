@@ -5,7 +5,16 @@ package boxwood.types;
  *
  * @param specific zero or negative: a reward for assertions and for structure around type variables
  */
-public record Cost(int unsafe, int implicit, int polymorphic, int safe, int sign, int variables, int specific, int references) implements Comparable<Cost> {
+public record Cost(
+    int unsafe,
+    int implicit,
+    int polymorphic,
+    int safe,
+    int sign,
+    int variables,
+    int specific,
+    int references)
+    implements Comparable<Cost> {
   public static final Cost ZERO = safe(0);
   public static final Cost SAFE = safe(1);
   public static final Cost UNSAFE = new Cost(1, 0, 0, 0, 0, 0, 0, 0);
@@ -32,8 +41,15 @@ public record Cost(int unsafe, int implicit, int polymorphic, int safe, int sign
     if (other == ZERO || this == ZERO) {
       return other == ZERO ? this : other;
     }
-    return new Cost(unsafe + other.unsafe, implicit + other.implicit, polymorphic + other.polymorphic, safe + other.safe,
-        sign + other.sign, variables + other.variables, specific + other.specific, references + other.references);
+    return new Cost(
+        unsafe + other.unsafe,
+        implicit + other.implicit,
+        polymorphic + other.polymorphic,
+        safe + other.safe,
+        sign + other.sign,
+        variables + other.variables,
+        specific + other.specific,
+        references + other.references);
   }
 
   @Override

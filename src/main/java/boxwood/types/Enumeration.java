@@ -19,7 +19,8 @@ public final class Enumeration implements Type {
   private Basic representation = Basic.UNSIGNED_INT;
   private int count = -1;
 
-  public Enumeration(Span at, @Nullable String name, boolean cforall, boolean local, @Nullable Type valueType) {
+  public Enumeration(
+      Span at, @Nullable String name, boolean cforall, boolean local, @Nullable Type valueType) {
     this.at = at;
     this.name = name;
     this.cforall = cforall;

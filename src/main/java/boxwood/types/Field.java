@@ -13,7 +13,13 @@ public final class Field {
   private final int bitWidth;
   private final List<Attribute> attributes;
 
-  public Field(Span at, @Nullable String name, Type type, int index, int bitWidth, List<Attribute> attributes) {
+  public Field(
+      Span at,
+      @Nullable String name,
+      Type type,
+      int index,
+      int bitWidth,
+      List<Attribute> attributes) {
     this.at = at;
     this.name = name;
     this.type = type;

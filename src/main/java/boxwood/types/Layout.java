@@ -20,7 +20,9 @@ public record Layout(long size, long alignment, List<Long> offsets) {
       return null;
     }
     long alignment = bare.alignment;
-    if ((type.qualifiers() & Qualifiers.ATOMIC) != 0 && bare.size <= 16 && Long.bitCount(bare.size) == 1) {
+    if ((type.qualifiers() & Qualifiers.ATOMIC) != 0
+        && bare.size <= 16
+        && Long.bitCount(bare.size) == 1) {
       alignment = Math.max(alignment, bare.size);
     }
     Type.Alias alias = Types.aliasOf(type);
@@ -110,7 +112,8 @@ public record Layout(long size, long alignment, List<Long> offsets) {
         start = placeBits(aggregate, field, part, start);
       }
       offsets.add(start / 8);
-      endInBits = Math.max(endInBits, start + (field.bitWidth() < 0 ? part.size * 8 : field.bitWidth()));
+      endInBits =
+          Math.max(endInBits, start + (field.bitWidth() < 0 ? part.size * 8 : field.bitWidth()));
       if (!field.isPadding()) {
         alignment = Math.max(alignment, fieldAlignment);
       }
@@ -136,12 +139,14 @@ public record Layout(long size, long alignment, List<Long> offsets) {
 
   /** The alignment of a field whose type has the alignment {@code natural}. */
   public static long alignmentOf(Aggregate aggregate, Field field, long natural) {
-    long alignment = Math.max(isPacked(aggregate, field) ? 1 : natural, Attribute.alignment(field.attributes()));
+    long alignment =
+        Math.max(isPacked(aggregate, field) ? 1 : natural, Attribute.alignment(field.attributes()));
     return aggregate.packing() == 0 ? alignment : Math.min(alignment, aggregate.packing());
   }
 
   public static boolean isPacked(Aggregate aggregate, Field field) {
-    return Attribute.has(aggregate.attributes(), "packed") || Attribute.has(field.attributes(), "packed");
+    return Attribute.has(aggregate.attributes(), "packed")
+        || Attribute.has(field.attributes(), "packed");
   }
 
   private static long roundUp(long value, long multiple) {

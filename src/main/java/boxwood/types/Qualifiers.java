@@ -10,7 +10,8 @@ public final class Qualifiers {
   public static final int ATOMIC = 8;
   public static final int MUTEX = 16;
 
-  private static final List<String> WORDS = List.of("const", "volatile", "restrict", "_Atomic", "mutex");
+  private static final List<String> WORDS =
+      List.of("const", "volatile", "restrict", "_Atomic", "mutex");
 
   private Qualifiers() {}
 
@@ -21,7 +22,9 @@ public final class Qualifiers {
 
   /** Whether {@code to} is {@code from} with, at most, const or volatile gained or mutex lost. */
   public static boolean onlyAdds(int from, int to) {
-    return (from & ~to & (CONST | VOLATILE)) == 0 && (to & ~from & MUTEX) == 0 && ((from ^ to) & ATOMIC) == 0;
+    return (from & ~to & (CONST | VOLATILE)) == 0
+        && (to & ~from & MUTEX) == 0
+        && ((from ^ to) & ATOMIC) == 0;
   }
 
   /** Each word is followed by a blank. */

@@ -47,7 +47,9 @@ public interface Substitution {
     if (type instanceof Type.Array(Type element, Type length)) {
       Type newElement = apply(element);
       Type newLength = length == null ? null : apply(length);
-      return newElement == element && newLength == length ? type : new Type.Array(newElement, newLength);
+      return newElement == element && newLength == length
+          ? type
+          : new Type.Array(newElement, newLength);
     }
     if (type instanceof Type.Tuple(List<Type> components)) {
       List<Type> changed = apply(components);
@@ -92,6 +94,7 @@ public interface Substitution {
 
   /** The function with its own clause applied and removed. */
   default Type.Function instantiate(Type.Function function) {
-    return new Type.Function(Forall.NONE, apply(function.result()), apply(function.parameters()), function.variadic());
+    return new Type.Function(
+        Forall.NONE, apply(function.result()), apply(function.parameters()), function.variadic());
   }
 }

@@ -6,11 +6,23 @@ import java.util.Objects;
 
 /**
  * A checked type. Types are immutable and compare structurally; tags and type variables compare by
- * identity. The records spell out {@code equals} because the generated ones link slowly at start-up.
+ * identity. The records spell out {@code equals} because the generated ones link slowly at
+ * start-up.
  */
 public sealed interface Type
-    permits Basic, Enumeration, TypeVariable, Type.Qualified, Type.Pointer, Type.Reference, Type.Array, Type.Vector,
-        Type.Function, Type.Tuple, Type.Instance, Type.Constant, Type.Computed {
+    permits Basic,
+        Enumeration,
+        TypeVariable,
+        Type.Qualified,
+        Type.Pointer,
+        Type.Reference,
+        Type.Array,
+        Type.Vector,
+        Type.Function,
+        Type.Tuple,
+        Type.Instance,
+        Type.Constant,
+        Type.Computed {
 
   /** This type without its outermost qualifiers and typedef attributes. */
   default Type bare() {
@@ -29,7 +41,10 @@ public sealed interface Type
   record Qualified(Type bare, int qualifiers, @Nullable Alias alias) implements Type {
     @Override
     public boolean equals(Object other) {
-      return other instanceof Qualified that && qualifiers == that.qualifiers && Objects.equals(alias, that.alias) && bare.equals(that.bare);
+      return other instanceof Qualified that
+          && qualifiers == that.qualifiers
+          && Objects.equals(alias, that.alias)
+          && bare.equals(that.bare);
     }
 
     @Override
@@ -67,7 +82,9 @@ public sealed interface Type
   record Array(Type element, @Nullable Type length) implements Type {
     @Override
     public boolean equals(Object other) {
-      return other instanceof Array that && element.equals(that.element) && Objects.equals(length, that.length);
+      return other instanceof Array that
+          && element.equals(that.element)
+          && Objects.equals(length, that.length);
     }
 
     @Override
@@ -80,15 +97,19 @@ public sealed interface Type
   record Vector(Basic element, long bytes) implements Type {}
 
   /** Array and function parameters are already adjusted to pointers. */
-  record Function(Forall forall, Type result, List<Type> parameters, boolean variadic) implements Type {
+  record Function(Forall forall, Type result, List<Type> parameters, boolean variadic)
+      implements Type {
     public Function(Type result, List<Type> parameters) {
       this(Forall.NONE, result, parameters, false);
     }
 
     @Override
     public boolean equals(Object other) {
-      return other instanceof Function that && variadic == that.variadic && forall.variables().equals(that.forall.variables())
-          && result.equals(that.result) && parameters.equals(that.parameters);
+      return other instanceof Function that
+          && variadic == that.variadic
+          && forall.variables().equals(that.forall.variables())
+          && result.equals(that.result)
+          && parameters.equals(that.parameters);
     }
 
     @Override
@@ -123,7 +144,9 @@ public sealed interface Type
 
     @Override
     public boolean equals(Object other) {
-      return other instanceof Instance that && aggregate == that.aggregate && arguments.equals(that.arguments);
+      return other instanceof Instance that
+          && aggregate == that.aggregate
+          && arguments.equals(that.arguments);
     }
 
     @Override

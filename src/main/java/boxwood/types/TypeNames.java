@@ -30,8 +30,10 @@ public final class TypeNames {
     return switch (type.bare()) {
       case Type.Pointer(Type target) -> indirect(target, "*", qualifiers + name);
       case Type.Reference(Type target) -> indirect(target, "&", qualifiers + name);
-      case Type.Array(Type element, Type length) -> declaration(element, name + "[" + (length == null ? "" : of(length)) + "]");
-      case Type.Function function -> clause(function.forall()) + declaration(function.result(), name + parameters(function));
+      case Type.Array(Type element, Type length) ->
+          declaration(element, name + "[" + (length == null ? "" : of(length)) + "]");
+      case Type.Function function ->
+          clause(function.forall()) + declaration(function.result(), name + parameters(function));
       default -> (qualifiers + specifier(type.bare()) + " " + name).strip();
     };
   }
@@ -55,12 +57,13 @@ public final class TypeNames {
     }
     var names = new ArrayList<String>();
     for (TypeVariable variable : forall.variables()) {
-      names.add(switch (variable.kind()) {
-        case OBJECT -> variable.name() + (variable.isSized() ? "" : " &");
-        case FUNCTION -> "ftype " + variable.name();
-        case PACK -> variable.name() + " ...";
-        case DIMENSION -> "[" + variable.name() + "]";
-      });
+      names.add(
+          switch (variable.kind()) {
+            case OBJECT -> variable.name() + (variable.isSized() ? "" : " &");
+            case FUNCTION -> "ftype " + variable.name();
+            case PACK -> variable.name() + " ...";
+            case DIMENSION -> "[" + variable.name() + "]";
+          });
     }
     return "forall(" + String.join(", ", names) + ") ";
   }
@@ -69,10 +72,12 @@ public final class TypeNames {
     return switch (type) {
       case Basic basic -> basic.spelling();
       case TypeVariable variable -> variable.name();
-      case Enumeration enumeration -> Objects.requireNonNullElse(enumeration.name(), "anonymous enum");
+      case Enumeration enumeration ->
+          Objects.requireNonNullElse(enumeration.name(), "anonymous enum");
       case Type.Instance instance -> instance(instance);
       case Type.Tuple tuple -> "[" + list(tuple.components()) + "]";
-      case Type.Vector vector -> vector.element().spelling() + " __attribute__((vector_size(" + vector.bytes() + ")))";
+      case Type.Vector vector ->
+          vector.element().spelling() + " __attribute__((vector_size(" + vector.bytes() + ")))";
       case Type.Constant constant -> Long.toUnsignedString(constant.value());
       case Type.Computed computed -> computed.describe();
       default -> of(type);
@@ -81,7 +86,9 @@ public final class TypeNames {
 
   private static String instance(Type.Instance instance) {
     Aggregate aggregate = instance.aggregate();
-    String name = Objects.requireNonNullElse(aggregate.name(), aggregate.isUnion() ? "anonymous union" : "anonymous struct");
+    String name =
+        Objects.requireNonNullElse(
+            aggregate.name(), aggregate.isUnion() ? "anonymous union" : "anonymous struct");
     return instance.arguments().isEmpty() ? name : name + "(" + list(instance.arguments()) + ")";
   }
 }

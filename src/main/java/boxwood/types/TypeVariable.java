@@ -5,7 +5,12 @@ package boxwood.types;
  * <em>open</em> copy for unification to bind. No open variable reaches the typed tree.
  */
 public final class TypeVariable implements Type {
-  public enum Kind { OBJECT, FUNCTION, PACK, DIMENSION }
+  public enum Kind {
+    OBJECT,
+    FUNCTION,
+    PACK,
+    DIMENSION
+  }
 
   private final String name;
   private final Kind kind;

@@ -94,11 +94,13 @@ public final class Types {
 
   /** An integer, an enumeration, {@code zero_t} or {@code one_t}. */
   public static boolean isIntegral(Type type) {
-    return type.bare() instanceof Enumeration || (type.bare() instanceof Basic basic && (basic.isInteger() || basic.isUnit()));
+    return type.bare() instanceof Enumeration
+        || (type.bare() instanceof Basic basic && (basic.isInteger() || basic.isUnit()));
   }
 
   public static boolean isPack(Type type) {
-    return type.bare() instanceof TypeVariable variable && variable.kind() == TypeVariable.Kind.PACK;
+    return type.bare() instanceof TypeVariable variable
+        && variable.kind() == TypeVariable.Kind.PACK;
   }
 
   /** The types with every tuple replaced, recursively, by its components. */
@@ -144,7 +146,10 @@ public final class Types {
     for (int index = 0; index < parameters.size(); index++) {
       Type argument = instance.arguments().get(index);
       boolean open = argument instanceof TypeVariable variable && variable.isOpen();
-      if (parameters.get(index).isSized() && !open && !isComplete(argument) && holdsByValue(instance.aggregate(), parameters.get(index))) {
+      if (parameters.get(index).isSized()
+          && !open
+          && !isComplete(argument)
+          && holdsByValue(instance.aggregate(), parameters.get(index))) {
         return false;
       }
     }
@@ -159,7 +164,8 @@ public final class Types {
       }
       if (element instanceof Type.Instance inner) {
         int index = inner.arguments().indexOf(parameter);
-        if (index >= 0 && holdsByValue(inner.aggregate(), inner.aggregate().forall().variables().get(index))) {
+        if (index >= 0
+            && holdsByValue(inner.aggregate(), inner.aggregate().forall().variables().get(index))) {
           return true;
         }
       }

@@ -58,13 +58,16 @@ public final class Unifier {
     }
     Type settled = value instanceof Basic ? value : bindings.apply(value);
     boolean isLength = value instanceof Type.Constant || value instanceof Type.Computed;
-    boolean fits = switch (variable.kind()) {
-      case OBJECT -> !(value instanceof Type.Function) && !(value instanceof Type.Reference)
-          && (!variable.isSized() || (!isLength && Types.isComplete(settled)));
-      case FUNCTION -> value instanceof Type.Function;
-      case PACK -> value instanceof Type.Tuple;
-      case DIMENSION -> isLength;
-    };
+    boolean fits =
+        switch (variable.kind()) {
+          case OBJECT ->
+              !(value instanceof Type.Function)
+                  && !(value instanceof Type.Reference)
+                  && (!variable.isSized() || (!isLength && Types.isComplete(settled)));
+          case FUNCTION -> value instanceof Type.Function;
+          case PACK -> value instanceof Type.Tuple;
+          case DIMENSION -> isLength;
+        };
     return fits && (value instanceof Basic || !Types.mentions(settled, part -> part == variable));
   }
 
@@ -75,19 +78,27 @@ public final class Unifier {
   @Nullable
   private static Bindings structures(Type left, Type right, Bindings bindings) {
     if (left instanceof Type.Instance one) {
-      return right instanceof Type.Instance other && one.aggregate() == other.aggregate() ? pairwise(one.arguments(), other.arguments(), bindings) : null;
+      return right instanceof Type.Instance other && one.aggregate() == other.aggregate()
+          ? pairwise(one.arguments(), other.arguments(), bindings)
+          : null;
     }
     if (left instanceof Type.Pointer one) {
-      return right instanceof Type.Pointer other ? exact(one.target(), other.target(), bindings) : null;
+      return right instanceof Type.Pointer other
+          ? exact(one.target(), other.target(), bindings)
+          : null;
     }
     if (left instanceof Type.Reference one) {
-      return right instanceof Type.Reference other ? exact(one.target(), other.target(), bindings) : null;
+      return right instanceof Type.Reference other
+          ? exact(one.target(), other.target(), bindings)
+          : null;
     }
     if (left instanceof Type.Function one) {
       return right instanceof Type.Function other ? functions(one, other, bindings, false) : null;
     }
     if (left instanceof Type.Tuple one) {
-      return right instanceof Type.Tuple other ? lists(one.components(), other.components(), bindings, false) : null;
+      return right instanceof Type.Tuple other
+          ? lists(one.components(), other.components(), bindings, false)
+          : null;
     }
     if (left instanceof Type.Array one) {
       return right instanceof Type.Array other ? arrays(one, other, bindings) : null;
@@ -107,7 +118,9 @@ public final class Unifier {
     Bindings result = exact(left.element(), right.element(), bindings);
     Type leftLength = left.length();
     Type rightLength = right.length();
-    return result == null || leftLength == null || rightLength == null ? result : exact(leftLength, rightLength, result);
+    return result == null || leftLength == null || rightLength == null
+        ? result
+        : exact(leftLength, rightLength, result);
   }
 
   @Nullable
@@ -125,7 +138,8 @@ public final class Unifier {
    * @param near whether its pointer and reference parameters may add qualifiers
    */
   @Nullable
-  public static Bindings functions(Type.Function wanted, Type.Function offered, Bindings bindings, boolean near) {
+  public static Bindings functions(
+      Type.Function wanted, Type.Function offered, Bindings bindings, boolean near) {
     if (wanted.variadic() != offered.variadic()) {
       return null;
     }
@@ -142,7 +156,8 @@ public final class Unifier {
 
   /** Compares flattened lists, where an open pack at the end takes what the other side has left. */
   @Nullable
-  private static Bindings lists(List<Type> wantedTypes, List<Type> offeredTypes, Bindings bindings, boolean near) {
+  private static Bindings lists(
+      List<Type> wantedTypes, List<Type> offeredTypes, Bindings bindings, boolean near) {
     List<Type> wanted = expand(wantedTypes, bindings);
     List<Type> offered = expand(offeredTypes, bindings);
     Bindings result = bindings;
@@ -162,16 +177,21 @@ public final class Unifier {
   }
 
   private static List<Type> expand(List<Type> types, Bindings bindings) {
-    return Types.flatten(!types.isEmpty() && Types.isPack(types.getLast()) ? bindings.apply(types) : types);
+    return Types.flatten(
+        !types.isEmpty() && Types.isPack(types.getLast()) ? bindings.apply(types) : types);
   }
 
   private static boolean endsInOpenPack(List<Type> types, int index) {
-    return index == types.size() - 1 && Types.isPack(types.getLast()) && Types.isOpen(types.getLast());
+    return index == types.size() - 1
+        && Types.isPack(types.getLast())
+        && Types.isOpen(types.getLast());
   }
 
   /** What a pack binds to when it takes these types: a lone pack is forwarded as it is. */
   public static Type packOf(List<Type> types) {
-    return types.size() == 1 && Types.isPack(types.getFirst()) ? types.getFirst().bare() : new Type.Tuple(List.copyOf(types));
+    return types.size() == 1 && Types.isPack(types.getFirst())
+        ? types.getFirst().bare()
+        : new Type.Tuple(List.copyOf(types));
   }
 
   @Nullable
@@ -182,6 +202,8 @@ public final class Unifier {
     }
     Type from = Types.targetOf(bindings.resolve(wanted));
     Type to = Types.targetOf(bindings.resolve(offered));
-    return from != null && to != null && Qualifiers.onlyAdds(from.qualifiers(), to.qualifiers()) ? unqualified(from, to, bindings) : null;
+    return from != null && to != null && Qualifiers.onlyAdds(from.qualifiers(), to.qualifiers())
+        ? unqualified(from, to, bindings)
+        : null;
   }
 }

@@ -8,14 +8,23 @@ import java.util.List;
 public sealed interface Decl {
   Span at();
 
-  enum Storage { TYPEDEF, EXTERN, STATIC, AUTO, REGISTER, THREAD_LOCAL, INLINE }
+  enum Storage {
+    TYPEDEF,
+    EXTERN,
+    STATIC,
+    AUTO,
+    REGISTER,
+    THREAD_LOCAL,
+    INLINE
+  }
 
   /** What precedes the declarators, apart from the type. */
   record Specifiers(
       List<Storage> storage, @Nullable ForallSyntax forall, List<AttributeSyntax> attributes) {}
 
   /**
-   * Variables, functions, typedefs or members; with no declarators, only a tag or an unnamed member.
+   * Variables, functions, typedefs or members; with no declarators, only a tag or an unnamed
+   * member.
    *
    * @param base the specifier type with its qualifiers. Every declarator's type is built around
    *     this very instance, so that a struct body or {@code typeof} in it is checked once.
@@ -24,12 +33,16 @@ public sealed interface Decl {
       implements Decl {}
 
   /** How a declarator is initialized: {@code = x} or {@code {x}}, {@code @= x}, {@code = void}. */
-  enum InitStyle { CONSTRUCTED, PLAIN, DELETED }
+  enum InitStyle {
+    CONSTRUCTED,
+    PLAIN,
+    DELETED
+  }
 
   /**
    * @param at the name, where there is one
-   * @param name null for an unnamed bit-field, for {@code @} and for an {@code inline} member, which
-   *     always has a declarator
+   * @param name null for an unnamed bit-field, for {@code @} and for an {@code inline} member,
+   *     which always has a declarator
    * @param asmLabel the quoted text of {@code asm("name")}
    * @param attributes all those written within or after the declarator
    */

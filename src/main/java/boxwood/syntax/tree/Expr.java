@@ -62,7 +62,9 @@ public sealed interface Expr {
 
   record AddressOf(Span at, Expr operand) implements Expr {}
 
-  /** {@code &&x} for a plain name: a label's address if there is such a label, else {@code &(&x)}. */
+  /**
+   * {@code &&x} for a plain name: a label's address if there is such a label, else {@code &(&x)}.
+   */
   record LabelAddress(Span at, Name name) implements Expr {}
 
   record Logical(Span at, boolean isAnd, Expr left, Expr right) implements Expr {}
@@ -73,7 +75,11 @@ public sealed interface Expr {
 
   record Comma(Span at, Expr first, Expr second) implements Expr {}
 
-  enum CastKind { CONVERT, RETURN, VIRTUAL }
+  enum CastKind {
+    CONVERT,
+    RETURN,
+    VIRTUAL
+  }
 
   record Cast(Span at, CastKind kind, TypeSyntax type, Expr operand) implements Expr {}
 
@@ -84,7 +90,11 @@ public sealed interface Expr {
   record CompoundLiteral(Span at, TypeSyntax type, Init.Braced items, boolean plain)
       implements Expr {}
 
-  enum Measure { SIZE, ALIGNMENT, COUNT }
+  enum Measure {
+    SIZE,
+    ALIGNMENT,
+    COUNT
+  }
 
   record Measurement(Span at, Measure measure, Operand operand) implements Expr {}
 

@@ -43,8 +43,8 @@ public sealed interface Stmt {
   record Switch(Span at, boolean choose, Expr value, Stmt body) implements Stmt {}
 
   /**
-   * {@code case 1, 4 ~ 6: body}; {@code default} has no ranges. Before a closing brace the body is an
-   * empty block, and it may be a declaration.
+   * {@code case 1, 4 ~ 6: body}; {@code default} has no ranges. Before a closing brace the body is
+   * an empty block, and it may be a declaration.
    */
   record Case(Span at, List<CaseRange> ranges, Stmt body) implements Stmt {}
 
@@ -55,7 +55,13 @@ public sealed interface Stmt {
   /** {@code __label__ a, b;} */
   record LocalLabels(Span at, List<String> labels) implements Stmt {}
 
-  enum JumpKind { GOTO, BREAK, CONTINUE, FALLTHROUGH, FALLTHROUGH_DEFAULT }
+  enum JumpKind {
+    GOTO,
+    BREAK,
+    CONTINUE,
+    FALLTHROUGH,
+    FALLTHROUGH_DEFAULT
+  }
 
   record Jump(Span at, JumpKind kind, @Nullable String label) implements Stmt {}
 

@@ -13,15 +13,56 @@ public sealed interface TypeSyntax {
 
   /** The types that keywords name. Implicit {@code int} is {@code INT}. */
   enum Keyword {
-    VOID, BOOL, CHAR, SIGNED_CHAR, UNSIGNED_CHAR, SHORT, UNSIGNED_SHORT, INT, UNSIGNED_INT, LONG,
-    UNSIGNED_LONG, LONG_LONG, UNSIGNED_LONG_LONG, INT128, UNSIGNED_INT128, FLOAT16, FLOAT32, FLOAT,
-    FLOAT32X, FLOAT64, DOUBLE, FLOAT64X, GNU_FLOAT80, LONG_DOUBLE, GNU_FLOAT128, FLOAT128,
-    FLOAT128X, ZERO, ONE, VA_LIST, AUTO
+    VOID,
+    BOOL,
+    CHAR,
+    SIGNED_CHAR,
+    UNSIGNED_CHAR,
+    SHORT,
+    UNSIGNED_SHORT,
+    INT,
+    UNSIGNED_INT,
+    LONG,
+    UNSIGNED_LONG,
+    LONG_LONG,
+    UNSIGNED_LONG_LONG,
+    INT128,
+    UNSIGNED_INT128,
+    FLOAT16,
+    FLOAT32,
+    FLOAT,
+    FLOAT32X,
+    FLOAT64,
+    DOUBLE,
+    FLOAT64X,
+    GNU_FLOAT80,
+    LONG_DOUBLE,
+    GNU_FLOAT128,
+    FLOAT128,
+    FLOAT128X,
+    ZERO,
+    ONE,
+    VA_LIST,
+    AUTO
   }
 
-  enum Qualifier { CONST, VOLATILE, RESTRICT, ATOMIC, MUTEX }
+  enum Qualifier {
+    CONST,
+    VOLATILE,
+    RESTRICT,
+    ATOMIC,
+    MUTEX
+  }
 
-  enum AggregateKind { STRUCT, UNION, EXCEPTION, GENERATOR, COROUTINE, MONITOR, THREAD }
+  enum AggregateKind {
+    STRUCT,
+    UNION,
+    EXCEPTION,
+    GENERATOR,
+    COROUTINE,
+    MONITOR,
+    THREAD
+  }
 
   record Basic(Span at, Keyword keyword, boolean complex) implements TypeSyntax {}
 
