@@ -7,10 +7,12 @@ import boxwood.syntax.tree.Operator;
 import boxwood.types.Bindings;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
+import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /** Explains a call that has no reading: the nearest candidates, and why each fails. */
 final class CallReport {
@@ -99,6 +101,19 @@ final class CallReport {
         : "no function '" + name + "' takes " + taken;
   }
 
+  private static boolean lacksOnlyASize(Type wanted, Type offered) {
+    Type variable = Objects.requireNonNullElse(Types.targetOf(wanted), wanted).bare();
+    Type value =
+        Types.isReference(wanted) || variable == wanted.bare()
+            ? Types.referent(offered)
+            : Types.targetOf(Types.referent(offered));
+    return variable instanceof TypeVariable open
+        && open.isOpen()
+        && open.isSized()
+        && value != null
+        && !Types.isComplete(value);
+  }
+
   private Explanation explain(Callee callee, List<List<Reading>> arguments) {
     Entry entry = callee.source();
     Span place = entry == null ? Span.BUILT_IN : entry.at();
@@ -145,6 +160,14 @@ final class CallReport {
             + (mismatch.argument() + 1)
             + ", not "
             + TypeNames.quoted(Types.referent(mismatch.offered()));
+    if (lacksOnlyASize(mismatch.wanted(), mismatch.offered())) {
+      why =
+          "needs the size of what argument "
+              + (mismatch.argument() + 1)
+              + ", a "
+              + TypeNames.quoted(mismatch.offered())
+              + ", leads to";
+    }
     return new Explanation(
         2 * (mismatch.argument() + 1) + bonus,
         List.of(new Diagnostic.Note(place, candidate + why)));

@@ -42,7 +42,10 @@ final class Calls {
     var objects = new ArrayList<Reading>();
     for (Entry entry :
         new Overloads(site)
-            .callable(name, operator == null ? List.of() : typesOf(arguments), false)) {
+            .callable(
+                name,
+                operator == null ? List.of() : typesOf(arguments, operator.isLifetime()),
+                false)) {
       if (entry.isFunction()) {
         callees.add(new Callee(Objects.requireNonNull(entry.callable()), entry, null));
       } else {
@@ -84,10 +87,10 @@ final class Calls {
     return result;
   }
 
-  private static List<List<Type>> typesOf(List<List<Reading>> arguments) {
+  private static List<List<Type>> typesOf(List<List<Reading>> arguments, boolean firstIsWhole) {
     var operands = new ArrayList<List<Type>>();
     for (List<Reading> readings : arguments) {
-      if (readings.getFirst().isTuple()) {
+      if (readings.getFirst().isTuple() && !(firstIsWhole && operands.isEmpty())) {
         for (Reading.Piece piece : readings.getFirst().pieces()) {
           operands.add(List.of(piece.type()));
         }

@@ -129,8 +129,10 @@ final class Expressions {
         return generic;
       }
     }
-    return new Calls(site, call.at())
-        .byName(name.name(), receiving(name.name(), call.arguments()), target);
+    List<Reading> readings =
+        new Calls(site, call.at())
+            .byName(name.name(), receiving(name.name(), call.arguments()), target);
+    return name.name().equals("intptr") ? ExtraReadings.withFunctionPointer(readings) : readings;
   }
 
   private List<List<Reading>> receiving(String name, List<Expr> arguments) {
@@ -240,7 +242,9 @@ final class Expressions {
 
   private List<Reading> labelAddress(Expr.LabelAddress address) {
     Span at = address.at();
-    if (site.scope().lookup(address.name().name()).isEmpty()
+    // Only on a reference can && mean anything else.
+    if (site.scope().lookup(address.name().name()).stream()
+            .noneMatch(entry -> Types.isReference(entry.type()))
         || site.frame().jumps().hasPlaced(address.name().name())) {
       return one(new Term.LabelAddress(site.frame().jumps().addressOf(at, address.name().name())));
     }

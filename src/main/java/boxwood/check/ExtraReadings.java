@@ -55,7 +55,8 @@ final class ExtraReadings {
     } else if (type.bare().equals(Types.VOID_POINTER)
         && at.origin() == SourceText.Origin.SYSTEM
         && !at.isBuiltIn()) {
-      extras.add(asAnyPointer(reading));
+      // The inline functions of C headers rely on C's implicit conversion from void *.
+      extras.add(asAnyPointer(reading, TypeVariable.Kind.OBJECT));
     }
   }
 
@@ -64,10 +65,17 @@ final class ExtraReadings {
     collect(reading, extras);
   }
 
-  /** The inline functions of C headers rely on C's implicit conversion from {@code void *}. */
-  private static Reading asAnyPointer(Reading reading) {
-    Type pointer =
-        new Type.Pointer(new TypeVariable("T", TypeVariable.Kind.OBJECT, false).openCopy());
+  /** A pointer constant such as {@code 0p} can be a pointer to a function too. */
+  static List<Reading> withFunctionPointer(List<Reading> readings) {
+    boolean isUndecided = readings.size() == 1 && Types.isOpen(readings.getFirst().type());
+    return isUndecided
+        ? List.of(
+            readings.getFirst(), asAnyPointer(readings.getFirst(), TypeVariable.Kind.FUNCTION))
+        : readings;
+  }
+
+  private static Reading asAnyPointer(Reading reading, TypeVariable.Kind kind) {
+    Type pointer = new Type.Pointer(new TypeVariable("T", kind, false).openCopy());
     return Reading.combining(
         List.of(reading),
         pointer,

@@ -137,7 +137,9 @@ final class FunctionDeclarations {
     Scope scope = site.scope();
     var routine = (Routine) fresh.symbol();
     Entry earlier = scope.redeclared(fresh);
-    if (earlier == null || earlier.kind() != Entry.Kind.WRITTEN) {
+    if (earlier == null
+        || earlier.kind() != Entry.Kind.WRITTEN
+        || (isDefinition && replacesLibraryInline(earlier))) {
       ObjectDeclarations.requireSingleCName(scope, fresh, routine.linkage());
       scope.declare(fresh);
       return fresh;
@@ -168,6 +170,16 @@ final class FunctionDeclarations {
           at, "'" + fresh + "' differs too little from '" + earlier + "' to overload it", earlier);
     }
     return earlier;
+  }
+
+  /** A program may supply its own version of a function that the library defines in a header. */
+  private boolean replacesLibraryInline(Entry earlier) {
+    Span definition = earlier.definition();
+    return definition != null
+        && definition.origin() == SourceText.Origin.LIBRARY
+        && at.origin() == SourceText.Origin.USER
+        && earlier.symbol() instanceof Routine known
+        && known.linkage() == Linkage.INTERNAL;
   }
 
   /** Equal signatures can still differ in how they are called. */

@@ -10,6 +10,7 @@ import boxwood.types.Enumeration;
 import boxwood.types.Type;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
+import boxwood.types.Unifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -199,7 +200,10 @@ final class Intrinsics {
     Type result = operator == Operator.ASSIGN ? type : Basic.VOID;
     add(result, reference, type);
     if (type instanceof Type.Pointer) {
-      Cost cost = Types.isOpen(source) ? null : Conversions.implicit(source, false, type);
+      Cost cost =
+          Types.isOpen(source) || Unifier.same(source, type)
+              ? null
+              : Conversions.implicit(source, false, type);
       if (cost != null) {
         add(result, reference, source);
       }

@@ -6,6 +6,7 @@ import boxwood.syntax.tree.Operator;
 import boxwood.types.Basic;
 import boxwood.types.Forall;
 import boxwood.types.Type;
+import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,10 @@ final class Overloads {
     var heads = new ArrayList<Object>();
     for (Type first : operands.isEmpty() ? List.<Type>of() : operands.getFirst()) {
       Object head = Heads.of(first);
+      if (Types.referent(first).bare() instanceof TypeVariable variable && variable.isOpen()) {
+        // The call itself must tell which type is meant.
+        return site.scope().lookupUnderEveryHead(operator.identifier());
+      }
       if (!heads.contains(head)) {
         heads.add(head);
         List<Entry> declared = declared(operator, first);

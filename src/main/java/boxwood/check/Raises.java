@@ -11,6 +11,7 @@ import boxwood.typed.Variable;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.TypeVariable;
+import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -90,6 +91,10 @@ final class Raises {
             parameter.at(),
             Objects.requireNonNullElse(parameter.name(), "caught"),
             new TypeChecker(site).parameter(parameter));
+    if (Types.isReference(caught.type())) {
+      throw new Rejection(
+          parameter.at(), "a handler takes a pointer to an exception, not a reference");
+    }
     Term condition =
         new ExceptionTypes(site).test(parameter.at(), new Term.Load(caught), caught.type());
     if (parameter.name() != null) {

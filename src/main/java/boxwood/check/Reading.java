@@ -42,6 +42,18 @@ record Reading(
    */
   record Origin(@Nullable Entry entry, boolean deleted, List<Reading> operands) {
     static final Origin NONE = new Origin(null, false, List.of());
+
+    private Origin settled(Bindings solved) {
+      var known = new ArrayList<Reading>(operands.size());
+      for (Reading operand : operands) {
+        Type type = solved.apply(operand.type);
+        known.add(
+            type == operand.type
+                ? operand
+                : operand.derive(type, operand.lvalue, Cost.ZERO, term -> term));
+      }
+      return new Origin(entry, deleted, known);
+    }
   }
 
   /** A clause and the arguments that it is used with. */
@@ -148,7 +160,7 @@ record Reading(
         own,
         Bindings.EMPTY,
         open,
-        origin,
+        origin.settled(solved),
         outer ->
             build(
                 variable -> {

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -157,6 +158,23 @@ final class Scope {
         addVisible(bucket, limit, found);
       }
       limit = Math.min(limit, scope.parentLimit);
+    }
+    return found;
+  }
+
+  /** Every visible constructor, destructor or assignment, whatever its first parameter. */
+  List<Entry> lookupUnderEveryHead(String name) {
+    var heads = new LinkedHashSet<Object>();
+    for (Scope scope = this; scope != null; scope = scope.parent) {
+      for (Entry entry : scope.allDeclaredHere()) {
+        if (entry.name().equals(name)) {
+          heads.add(Heads.keyOf(entry));
+        }
+      }
+    }
+    var found = new ArrayList<Entry>();
+    for (Object head : heads) {
+      lookup(head).stream().filter(entry -> entry.name().equals(name)).forEach(found::add);
     }
     return found;
   }
