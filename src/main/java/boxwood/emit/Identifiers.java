@@ -1,0 +1,103 @@
+package boxwood.emit;
+
+import boxwood.syntax.tree.Operator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Spells names so that none hides another. A name keeps its wish wherever that is possible. */
+public final class Identifiers {
+  private static final Set<String> KEYWORDS = Set.of(
+      "alignas", "alignof", "asm", "auto", "bool", "break", "case", "char", "const", "constexpr", "continue", "default", "do", "double",
+      "else", "enum", "extern", "false", "float", "for", "goto", "if", "inline", "int", "long", "nullptr", "register", "restrict", "return",
+      "short", "signed", "sizeof", "static", "static_assert", "struct", "switch", "thread_local", "true", "typedef", "typeof",
+      "typeof_unqual", "union", "unsigned", "void", "volatile", "while", "linux", "unix");
+
+  /** The C compiler writes calls of these itself, which a static function would intercept. */
+  private static final Set<String> IMPLICITLY_CALLED = Set.of(
+      "abort", "bcmp", "calloc", "cexp", "exp2", "fputc", "fputs", "fwrite", "ldexp", "main", "malloc", "memchr", "memcmp", "memcpy",
+      "memmove", "mempcpy", "memset", "putchar", "puts", "sincos", "sincosf", "sqrt", "sqrtf", "stpcpy", "strchr", "strcmp", "strcpy",
+      "strlen");
+
+  private final Map<Name, String> spellings = new IdentityHashMap<>();
+  private final Set<String> taken = new HashSet<>(IMPLICITLY_CALLED);
+  private final Map<String, Integer> suffixes = new HashMap<>();
+  private final List<String> inScope = new ArrayList<>();
+  private final List<String> labels = new ArrayList<>();
+
+  /** A valid C identifier that resembles the text. */
+  public static String sanitize(String text) {
+    Operator operator = Operator.named(text);
+    if (operator != null) {
+      return "op_" + operator.name().toLowerCase(Locale.ROOT);
+    }
+    var result = new StringBuilder(text.isEmpty() || Character.isDigit(text.charAt(0)) ? "_" : "");
+    for (int index = 0; index < text.length(); index++) {
+      char next = text.charAt(index);
+      result.append(next < 128 && Character.isLetterOrDigit(next) ? next : '_');
+    }
+    return KEYWORDS.contains(text) ? text + "_" : result.toString();
+  }
+
+  /** Keeps a spelling for a name that other units know. */
+  void reserve(String symbol) {
+    taken.add(symbol);
+  }
+
+  /** Spells a name until the scope in hand is left. */
+  String declare(Name name) {
+    if (name.isExact()) {
+      return name.wish();
+    }
+    return spellings.containsKey(name) ? of(name) : choose(name, inScope);
+  }
+
+  /** Spells a label, which may be used before it is placed, for the rest of its function. */
+  String label(Name name) {
+    return spellings.containsKey(name) ? of(name) : choose(name, labels);
+  }
+
+  private String choose(Name name, List<String> owner) {
+    String wish = sanitize(name.wish());
+    String spelling = wish;
+    while (!taken.add(spelling)) {
+      int suffix = suffixes.getOrDefault(wish, 1) + 1;
+      suffixes.put(wish, suffix);
+      spelling = wish + "_" + suffix;
+    }
+    owner.add(spelling);
+    spellings.put(name, spelling);
+    return spelling;
+  }
+
+  String of(Name name) {
+    String spelling = name.isExact() ? name.wish() : spellings.get(name);
+    if (spelling == null) {
+      throw new IllegalStateException("'" + name.wish() + "' is used before its declaration");
+    }
+    return spelling;
+  }
+
+  /** Returns the mark that {@link #leaveScope} takes. */
+  int enterScope() {
+    return inScope.size();
+  }
+
+  void leaveScope(int mark) {
+    while (inScope.size() > mark) {
+      taken.remove(inScope.removeLast());
+    }
+  }
+
+  void leaveFunction() {
+    while (!labels.isEmpty()) {
+      taken.remove(labels.removeLast());
+    }
+    suffixes.clear();
+  }
+}

@@ -1,0 +1,304 @@
+package boxwood.emit;
+
+import boxwood.diagnostics.Nullable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Prints a C unit as text that needs no preprocessing. */
+public final class Printer {
+  /**
+   * Warnings that the translation itself provokes: it drops {@code const}, declares library
+   * functions in its own terms, and makes parameters, labels and addresses that the user never wrote.
+   * Each C compiler knows only some of them.
+   */
+  private static final List<String> SILENCED = List.of(
+      "pragmas", "unknown-warning-option", "address", "address-of-packed-member", "attributes", "builtin-declaration-mismatch",
+      "builtin-requires-header", "cast-function-type", "deprecated-non-prototype", "ignored-attributes", "implicit-fallthrough",
+      "incompatible-library-redeclaration", "initializer-overrides", "missing-braces", "missing-field-initializers", "override-init",
+      "pointer-bool-conversion", "self-assign", "strict-aliasing", "switch-unreachable", "tautological-pointer-compare",
+      "unknown-attributes", "unneeded-internal-declaration", "unused-but-set-parameter", "unused-function", "unused-label",
+      "unused-parameter");
+
+  private final StringBuilder out = new StringBuilder();
+  private final Identifiers identifiers = new Identifiers();
+  private final ExpressionPrinter expressions = new ExpressionPrinter(out, identifiers);
+  private final Lines lines;
+
+  private Printer(boolean lineMarkers) {
+    lines = new Lines(out, lineMarkers);
+  }
+
+  public static String print(CUnit unit, boolean lineMarkers) {
+    var printer = new Printer(lineMarkers);
+    printer.reserveSymbols(unit);
+    printer.unit(unit);
+    return printer.out.append('\n').toString();
+  }
+
+  private void reserveSymbols(CUnit unit) {
+    for (CUnit.Prototype prototype : unit.prototypes()) {
+      reserve(prototype.name(), prototype.asmLabel());
+    }
+    for (CStmt global : unit.globals()) {
+      if (global instanceof CStmt.Declare variable) {
+        reserve(variable.name(), variable.asmLabel());
+      }
+    }
+  }
+
+  private void reserve(Name name, @Nullable String asmLabel) {
+    if (name.isExact()) {
+      identifiers.reserve(name.wish());
+    }
+    if (asmLabel != null) {
+      identifiers.reserve(asmLabel.replace("\"", "").strip());
+    }
+  }
+
+  private void unit(CUnit unit) {
+    for (String warning : SILENCED) {
+      lines.alone("#pragma GCC diagnostic ignored \"-W" + warning + "\"");
+    }
+    for (String text : unit.support()) {
+      lines.alone(text.stripTrailing());
+    }
+    for (String tag : unit.tags()) {
+      lines.alone(tag + ";");
+    }
+    for (CUnit.TypeDefinition definition : unit.types()) {
+      typeDefinition(definition);
+    }
+    for (CUnit.Prototype prototype : unit.prototypes()) {
+      lines.next();
+      out.append(prototype.specifiers());
+      expressions.declaration(prototype.type(), identifiers.declare(prototype.name()));
+      asmLabel(prototype.asmLabel());
+      expressions.attributes(prototype.attributes());
+      out.append(';');
+    }
+    statements(unit.globals());
+    for (CUnit.Function function : unit.functions()) {
+      function(function);
+    }
+  }
+
+  private void typeDefinition(CUnit.TypeDefinition definition) {
+    if (definition instanceof CUnit.Typedef typedef) {
+      lines.alone("typedef ");
+      expressions.declaration(typedef.type(), typedef.name());
+      expressions.attributes(typedef.attributes());
+      out.append(';');
+    } else if (definition instanceof CUnit.Struct struct && struct.packing() != 0) {
+      lines.alone("#pragma pack(push, " + struct.packing() + ")");
+      struct(struct);
+      lines.alone("#pragma pack(pop)");
+    } else {
+      struct((CUnit.Struct) definition);
+    }
+  }
+
+  private void struct(CUnit.Struct struct) {
+    lines.alone(struct.tag() + " {");
+    for (CUnit.Field field : struct.fields()) {
+      lines.alone("  ");
+      expressions.declaration(field.type(), field.name());
+      if (field.bitWidth() >= 0) {
+        out.append(" : ").append(field.bitWidth());
+      }
+      expressions.attributes(field.attributes());
+      out.append(';');
+    }
+    lines.alone("}");
+    expressions.attributes(struct.attributes());
+    out.append(';');
+  }
+
+  private void function(CUnit.Function function) {
+    CUnit.Prototype prototype = function.prototype();
+    int scope = identifiers.enterScope();
+    lines.alone("");
+    lines.moveTo(function.location());
+    lines.next();
+    if (!function.attributes().isEmpty()) {
+      expressions.attributes(function.attributes());
+      out.append(' ');
+    }
+    out.append(prototype.specifiers());
+    expressions.header(prototype.type(), identifiers.of(prototype.name()), function.parameters());
+    out.append(' ');
+    block(function.body());
+    identifiers.leaveScope(scope);
+    identifiers.leaveFunction();
+  }
+
+  private void block(List<CStmt> statements) {
+    int scope = identifiers.enterScope();
+    out.append('{');
+    lines.indent(1);
+    statements(statements);
+    lines.indent(-1);
+    lines.next();
+    out.append('}');
+    identifiers.leaveScope(scope);
+  }
+
+  private void statements(List<CStmt> statements) {
+    for (CStmt statement : statements) {
+      if (statement instanceof CStmt.Group group) {
+        statements(group.statements());
+      } else if (statement instanceof CStmt.Location location) {
+        lines.moveTo(location);
+      } else if (statement instanceof CStmt.Verbatim verbatim) {
+        lines.alone(verbatim.text());
+      } else {
+        lines.next();
+        statement(statement);
+      }
+    }
+  }
+
+  private void statement(CStmt statement) {
+    switch (statement) {
+      case CStmt.Evaluate evaluate -> simple("", evaluate.expression());
+      case CStmt.Declare declare -> declare(declare);
+      case CStmt.Block block -> block(block.statements());
+      case CStmt.If choice -> choice(choice);
+      case CStmt.Return(CExpr value) -> simple(value == null ? "return" : "return ", value);
+      case CStmt.Label label -> out.append(identifiers.label(label.name())).append(":;");
+      case CStmt.Goto jump -> out.append("goto ").append(identifiers.label(jump.label())).append(';');
+      case CStmt.For loop -> loop(loop);
+      case CStmt.DoWhile loop -> {
+        out.append("do ");
+        block(loop.body());
+        lines.moveTo(loop.test());
+        lines.next();
+        head("while", loop.condition());
+        out.append(';');
+      }
+      case CStmt.Switch choice -> {
+        head("switch", choice.value());
+        block(choice.body());
+      }
+      case CStmt.Case label -> caseLabel(label);
+      case CStmt.ComputedGoto jump -> simple("goto ", new CExpr.Dereference(jump.address()));
+      case CStmt.Break _ -> out.append("break;");
+      case CStmt.Asm asm -> asm(asm);
+      case CStmt.Group _, CStmt.Location _, CStmt.Verbatim _ -> statements(List.of(statement));
+    }
+  }
+
+  private void simple(String start, @Nullable CExpr expression) {
+    out.append(start);
+    if (expression != null) {
+      expressions.print(expression);
+    }
+    out.append(';');
+  }
+
+  private void head(String keyword, CExpr condition) {
+    out.append(keyword).append(" (");
+    expressions.condition(condition);
+    out.append(") ");
+  }
+
+  private void declare(CStmt.Declare declare) {
+    out.append(declare.specifiers());
+    expressions.declaration(declare.type(), identifiers.declare(declare.name()));
+    asmLabel(declare.asmLabel());
+    expressions.attributes(declare.attributes());
+    if (declare.cleanup() != null) {
+      out.append(" __attribute__((cleanup(").append(identifiers.of(declare.cleanup())).append(")))");
+    }
+    CExpr initializer = declare.initializer();
+    if (initializer == null) {
+      out.append(';');
+    } else {
+      simple(" = ", declare.type() == CType.PROMOTED ? new CExpr.Prefix("+", initializer) : initializer);
+    }
+  }
+
+  private void asmLabel(@Nullable String label) {
+    if (label != null) {
+      out.append(" __asm__(").append(label).append(')');
+    }
+  }
+
+  /** Prints a chain of {@code else if} without nesting, which clang limits. */
+  private void choice(CStmt.If first) {
+    CStmt.If choice = first;
+    while (true) {
+      head("if", choice.condition());
+      block(choice.then());
+      var otherwise = new ArrayList<CStmt>();
+      flatten(choice.otherwise(), otherwise);
+      if (otherwise.isEmpty()) {
+        return;
+      }
+      out.append(" else ");
+      if (!(otherwise.size() == 2 && otherwise.get(0) instanceof CStmt.Location location && otherwise.get(1) instanceof CStmt.If next)) {
+        block(otherwise);
+        return;
+      }
+      lines.moveTo(location);
+      lines.next();
+      choice = next;
+    }
+  }
+
+  private static void flatten(List<CStmt> statements, List<CStmt> flat) {
+    for (CStmt statement : statements) {
+      if (statement instanceof CStmt.Group group) {
+        flatten(group.statements(), flat);
+      } else {
+        flat.add(statement);
+      }
+    }
+  }
+
+  private void loop(CStmt.For loop) {
+    out.append("for (; ");
+    if (loop.condition() != null) {
+      expressions.condition(loop.condition());
+    }
+    out.append("; ");
+    if (loop.step() != null) {
+      expressions.print(loop.step());
+    }
+    out.append(") ");
+    block(loop.body());
+  }
+
+  private void caseLabel(CStmt.Case label) {
+    if (label.first() == null) {
+      out.append("default");
+    } else {
+      out.append("case ");
+      expressions.print(label.first());
+    }
+    if (label.last() != null) {
+      out.append(" ... ");
+      expressions.print(label.last());
+    }
+    out.append(":;");
+  }
+
+  private void asm(CStmt.Asm asm) {
+    out.append("__asm__ ").append(String.join(" ", asm.qualifiers())).append('(').append(asm.template());
+    for (List<CStmt.AsmItem> section : asm.sections()) {
+      String separator = " : ";
+      out.append(section.isEmpty() ? separator : "");
+      for (CStmt.AsmItem item : section) {
+        out.append(separator).append(item.text());
+        separator = ", ";
+        if (item.operand() != null) {
+          out.append('(');
+          expressions.print(item.operand());
+          out.append(')');
+        } else if (item.label() != null) {
+          out.append(identifiers.label(item.label()));
+        }
+      }
+    }
+    out.append(");");
+  }
+}

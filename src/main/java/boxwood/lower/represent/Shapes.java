@@ -1,0 +1,99 @@
+package boxwood.lower.represent;
+
+import boxwood.types.Basic;
+import boxwood.types.Enumeration;
+import boxwood.types.Field;
+import boxwood.types.Layout;
+import boxwood.types.Type;
+import java.util.List;
+
+/**
+ * Computes a type's <em>shape</em>: the word that tells the runtime in which registers the System V
+ * ABI passes it. The bits are those of runtime/native.h.
+ */
+public final class Shapes {
+  public static final long MEMORY = 1L << 32;
+  public static final long PINNED = 1L << 33;
+
+  private static final long X87 = 1L << 34;
+  private static final long WIDE_VECTOR = 1L << 35;
+  private static final long SIGNED = 1L << 36;
+  private static final long X87_PAIR = 1L << 37;
+  private static final long DECAYS = 1L << 38;
+  private static final long INHERITED = MEMORY | PINNED | X87 | WIDE_VECTOR;
+  private static final int REGISTER_BYTES = 16;
+
+  private Shapes() {}
+
+  /** The shape of a type that is not dynamic. */
+  public static long of(Type type, Erasure erasure) {
+    Type bare = type.bare() instanceof Enumeration enumeration ? enumeration.representation() : type.bare();
+    long shape = bytes(bare, 0) | (erasure.isPinned(bare) ? PINNED : 0);
+    if (bare instanceof Type.Array || bare == Basic.VA_LIST) {
+      return shape | DECAYS;
+    }
+    if (bare instanceof Basic basic && basic.isComplex() && isX87(basic.toReal())) {
+      return shape | X87_PAIR;
+    }
+    return bare == Basic.CHAR || bare == Basic.SIGNED_CHAR || bare == Basic.SHORT ? shape | SIGNED : shape;
+  }
+
+  private static boolean isX87(Basic basic) {
+    return basic == Basic.LONG_DOUBLE || basic == Basic.FLOAT64X || basic == Basic.GNU_FLOAT80;
+  }
+
+  /** What an object at this offset adds to the shape of the object that holds it. */
+  private static long bytes(Type type, long offset) {
+    Layout layout = Layout.of(type.bare());
+    if (layout == null || layout.size() == 0) {
+      return 0;
+    }
+    if (offset + layout.size() > REGISTER_BYTES) {
+      return MEMORY;
+    }
+    Type bare = type.bare();
+    if (bare instanceof Type.Instance || bare instanceof Type.Tuple) {
+      return members(bare, layout, offset);
+    }
+    if (bare instanceof Type.Array(Type element, Type length) && length instanceof Type.Constant(long count)) {
+      long shape = 0;
+      for (long index = 0; index < count; index++) {
+        shape |= bytes(element, offset + index * (layout.size() / count));
+      }
+      return shape;
+    }
+    return offset % layout.alignment() == 0 ? scalar(bare, layout.size(), offset) : MEMORY;
+  }
+
+  private static long scalar(Type type, long size, long offset) {
+    long mask = ((1L << size) - 1) << offset;
+    if (type instanceof Basic basic && basic.isFloating()) {
+      return isX87(basic) ? X87 : mask << REGISTER_BYTES | (basic.toReal().size() == REGISTER_BYTES ? WIDE_VECTOR : 0);
+    }
+    if (type instanceof Type.Vector && size >= Long.BYTES) {
+      return mask << REGISTER_BYTES | (size == REGISTER_BYTES ? WIDE_VECTOR : 0);
+    }
+    return mask;
+  }
+
+  private static long members(Type type, Layout layout, long offset) {
+    List<Type> members = Erasure.members(type);
+    long shape = 0;
+    for (int index = 0; index < members.size(); index++) {
+      long start = offset + layout.offsets().get(index);
+      Field field = type instanceof Type.Instance instance ? instance.aggregate().fields().get(index) : null;
+      if (field == null || field.bitWidth() < 0) {
+        shape |= bytes(members.get(index), start);
+      } else if (field.bitWidth() > 0) {
+        shape |= 1L << start;
+      }
+    }
+    return shape & (INHERITED | (MEMORY - 1));
+  }
+
+  /** The shape without what it says of the bytes from {@code end} on. */
+  public static long truncate(long shape, long end) {
+    long mask = end >= REGISTER_BYTES ? 0xffff : (1L << end) - 1;
+    return shape & (INHERITED | mask | mask << REGISTER_BYTES);
+  }
+}

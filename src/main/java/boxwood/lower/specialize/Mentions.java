@@ -1,0 +1,191 @@
+package boxwood.lower.specialize;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.typed.Initializer;
+import boxwood.typed.Length;
+import boxwood.typed.Routine;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.typed.Use;
+import boxwood.typed.Variable;
+import boxwood.types.Field;
+import boxwood.types.Type;
+import boxwood.types.TypeVariable;
+import boxwood.types.Types;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Collects the automatic variables, type variables, assumptions and nested routines that a body names. */
+final class Mentions {
+  private final Set<Object> found = new HashSet<>();
+  private final Set<Object> visited = new HashSet<>();
+
+  private Mentions() {}
+
+  static Set<Object> of(Routine routine) {
+    var mentions = new Mentions();
+    Routine.Definition definition = routine.definition();
+    if (definition != null) {
+      mentions.type(definition.type());
+      mentions.statement(definition.body());
+    }
+    return mentions.found;
+  }
+
+  private void statements(List<Statement> statements) {
+    for (Statement statement : statements) {
+      statement(statement);
+    }
+  }
+
+  private void statement(@Nullable Statement statement) {
+    switch (statement) {
+      case null -> {}
+      case Statement.Block block -> statements(block.statements());
+      case Statement.Evaluate evaluate -> term(evaluate.term());
+      case Statement.Declare declare -> {
+        type(declare.variable().type());
+        initializer(declare.initializer());
+        statements(declare.construction());
+        use(declare.destructor());
+      }
+      case Statement.ForElements loop -> {
+        term(loop.array());
+        loop.runs().forEach(run -> term(run.action()));
+        use(loop.undo());
+      }
+      case Statement.Cleanup cleanup -> {
+        term(cleanup.object());
+        use(cleanup.destructor());
+      }
+      case Statement.If choice -> {
+        term(choice.condition());
+        statement(choice.then());
+        statement(choice.otherwise());
+      }
+      case Statement.Loop loop -> {
+        term(loop.condition());
+        term(loop.step());
+        statement(loop.body());
+      }
+      case Statement.Switch choice -> {
+        term(choice.value());
+        statement(choice.body());
+      }
+      case Statement.ComputedGoto jump -> term(jump.address());
+      case Statement.Return exit -> term(exit.value());
+      case Statement.ReturnConstructed exit -> {
+        term(exit.construction());
+        use(exit.destructor());
+      }
+      case Statement.Asm asm -> {
+        asm.outputs().forEach(operand -> term(operand.value()));
+        asm.inputs().forEach(operand -> term(operand.value()));
+      }
+      case Statement.Try attempt -> {
+        statement(attempt.body());
+        statement(attempt.cleanup());
+        for (Statement.Handler handler : attempt.handlers()) {
+          term(handler.condition());
+          statement(handler.body());
+        }
+      }
+      case Statement.Case _, Statement.Default _, Statement.Place _, Statement.Goto _, Statement.Verbatim _, Statement.Rethrow _ -> {}
+    }
+  }
+
+  private void initializer(@Nullable Initializer initializer) {
+    if (initializer instanceof Initializer.Whole whole) {
+      term(whole.value());
+    } else if (initializer instanceof Initializer.Parts parts) {
+      parts.items().forEach(item -> term(item.value()));
+    }
+  }
+
+  private void terms(List<Term> terms) {
+    for (Term term : terms) {
+      term(term);
+    }
+  }
+
+  private void term(@Nullable Term term) {
+    if (term == null) {
+      return;
+    }
+    type(term.type());
+    switch (term) {
+      case Term.Load(Variable variable) -> {
+        if (variable.storage() == Variable.Storage.AUTOMATIC) {
+          found.add(variable);
+        }
+      }
+      case Term.FunctionAddress address -> use(address.use());
+      case Term.Call call -> {
+        use(call.use());
+        terms(call.arguments());
+      }
+      case Term.IndirectCall call -> {
+        term(call.pointer());
+        terms(call.arguments());
+      }
+      case Term.Builtin builtin -> terms(builtin.arguments());
+      case Term.Unary _, Term.Binary _, Term.Cast _, Term.Conditional _ -> terms(Length.operands(term));
+      case Term.Subscript subscript -> terms(List.of(subscript.base(), subscript.index()));
+      case Term.Dereference object -> term(object.pointer());
+      case Term.AddressOf pointer -> term(pointer.object());
+      case Term.Member member -> term(member.object());
+      case Term.Component component -> term(component.tuple());
+      case Term.Composite composite -> terms(composite.parts());
+      case Term.Logical logical -> terms(List.of(logical.left(), logical.right()));
+      case Term.Sequence sequence -> {
+        terms(sequence.effects());
+        term(sequence.value());
+      }
+      case Term.Measure measure -> type(measure.measured());
+      case Term.Offset offset -> type(offset.instance());
+      case Term.Dimension dimension -> type(dimension.variable());
+      case Term.VaArg next -> term(next.list());
+      case Term.ComplexPart part -> term(part.operand());
+      case Term.Statements block -> {
+        statements(block.statements());
+        term(block.value());
+      }
+      case Term.Temporary temporary -> {
+        initializer(temporary.initializer());
+        term(temporary.construction());
+        use(temporary.destructor());
+      }
+      case Term.IntegerConstant _, Term.FloatingConstant _, Term.StringConstant _, Term.LabelAddress _, Term.TypeIdentity _ -> {}
+    }
+  }
+
+  private void use(@Nullable Use use) {
+    if (use == null || !visited.add(use)) {
+      return;
+    }
+    if (!(use.target() instanceof Routine routine) || routine.enclosing() != null) {
+      found.add(use.target());
+    }
+    use.typeArguments().forEach(this::type);
+    use.witnesses().forEach(this::use);
+  }
+
+  private void type(Type type) {
+    Types.mentions(type, this::part);
+  }
+
+  /** Notes one part of a type, and never ends the search. */
+  private boolean part(Type part) {
+    if (part instanceof TypeVariable) {
+      found.add(part);
+    } else if (part instanceof Length length) {
+      term(length.value());
+    } else if (part instanceof Type.Instance instance && instance.aggregate().isLocal() && visited.add(instance.aggregate())) {
+      for (Field field : instance.aggregate().fields()) {
+        type(field.type());
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,129 @@
+package boxwood.lower.specialize;
+
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
+import boxwood.typed.Assumption;
+import boxwood.typed.Routine;
+import boxwood.typed.Use;
+import boxwood.types.Attribute;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Resolves uses to targets, and chooses the version that a target calls. Polymorphic recursion can
+ * ask for clones without end, so a call past any of the bounds stays boxed.
+ */
+public final class Specializer {
+  private static final int MOST_CLONES = 20_000;
+  private static final int MOST_RECURSIVE_CLONES = 256;
+  private static final int DEEPEST_RECURSION = 24;
+  private static final int MOST_TYPE_PARTS = 200;
+
+  private final boolean enabled;
+  private final Captures captures = new Captures();
+  private final Map<Target.Known, Target.Known> targets = new HashMap<>();
+  private final Map<Target.Known, Version> chosen = new IdentityHashMap<>();
+  private final Map<List<Object>, Version> originals = new HashMap<>();
+  private final Map<Routine, Integer> recursiveClones = new IdentityHashMap<>();
+  private int clones;
+
+  public Specializer(boolean enabled) {
+    this.enabled = enabled;
+  }
+
+  /** What a use in the body of {@code context} refers to. */
+  public Target resolve(Use use, Version context, Span at) {
+    Target target = context.resolved().get(use);
+    if (target == null) {
+      target = use.target() instanceof Assumption assumption ? assumed(assumption, use, context, at) : known(use, context, at);
+      context.resolved().put(use, target);
+    }
+    return target;
+  }
+
+  private static Target assumed(Assumption assumption, Use use, Version context, Span at) {
+    if (!use.typeArguments().isEmpty()) {
+      throw Rejection.unsupported(at, "a call of an assertion that is itself polymorphic");
+    }
+    Target witness = context.witnessOf(assumption);
+    if (witness == null) {
+      throw new Rejection(at, "the assertion '" + assumption.name() + "' is not available here");
+    }
+    return witness;
+  }
+
+  private Target known(Use use, Version context, Span at) {
+    var routine = (Routine) use.target();
+    var witnesses = new ArrayList<Target>(use.witnesses().size());
+    for (Use witness : use.witnesses()) {
+      witnesses.add(resolve(witness, context, at));
+    }
+    Version outer = routine.enclosing() == null ? null : context;
+    while (outer != null && !outer.isOf(routine.enclosing())) {
+      outer = outer.outer();
+    }
+    boolean capturing = outer != null && captures.needsFrame(routine, outer);
+    var target = new Target.Known(routine, outer, capturing, context.apply(use.typeArguments()), witnesses);
+    Target.Known earlier = targets.putIfAbsent(target, target);
+    return earlier == null ? target : earlier;
+  }
+
+  /** The version of a file-scope routine that other units call. */
+  public Version original(Routine routine) {
+    return original(new Target.Known(routine, null, false, List.of(), List.of()), new Version());
+  }
+
+  private Version original(Target.Known target, Version caller) {
+    List<Object> key = Arrays.asList(target.routine(), target.outer());
+    Version version = originals.get(key);
+    if (version == null) {
+      version = new Version(target, false, caller);
+      originals.put(key, version);
+    }
+    return version;
+  }
+
+  /** The version that a call of the target from {@code caller} reaches. */
+  public Version versionOf(Target.Known target, Version caller) {
+    Version version = chosen.get(target);
+    if (version == null) {
+      version = wantsClone(target) && admitClone(target, caller) ? new Version(target, true, caller) : original(target, caller);
+      chosen.put(target, version);
+    }
+    return version;
+  }
+
+  /** No adapter can forward {@code ...}, so a variadic function is cloned in both modes. */
+  private boolean wantsClone(Target.Known target) {
+    Routine routine = target.routine();
+    boolean replaceable = Attribute.has(routine.annotations().attributes(), "weak");
+    return (enabled || routine.type().variadic()) && !routine.type().forall().isEmpty() && routine.definition() != null
+        && target.isConcrete() && !replaceable;
+  }
+
+  private boolean admitClone(Target.Known target, Version caller) {
+    int depth = 0;
+    for (Version version = caller; version != null; version = version.requester()) {
+      depth += version.isOf(target.routine()) ? 1 : 0;
+    }
+    if (clones >= MOST_CLONES || depth > DEEPEST_RECURSION || isLarge(target.typeArguments())) {
+      return false;
+    }
+    if (depth > 0 && recursiveClones.merge(target.routine(), 1, Integer::sum) > MOST_RECURSIVE_CLONES) {
+      return false;
+    }
+    clones++;
+    return true;
+  }
+
+  private static boolean isLarge(List<Type> types) {
+    int[] parts = {0};
+    return Types.mentionsAny(types, _ -> ++parts[0] > MOST_TYPE_PARTS);
+  }
+}

@@ -1,0 +1,158 @@
+package boxwood.lower.specialize;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.lower.represent.Erasure;
+import boxwood.syntax.tree.Operator;
+import boxwood.typed.Assumption;
+import boxwood.typed.Routine;
+import boxwood.types.Substitution;
+import boxwood.types.Type;
+import java.util.List;
+
+/**
+ * A {@link boxwood.typed.Use} as one {@link Version} sees it, with what that version knows of its
+ * type variables and assumptions filled in. Equal targets are the same object.
+ */
+public sealed interface Target {
+  String name();
+
+  Type.Function type();
+
+  /** Whether it can be called with nothing from the function that names it. */
+  boolean isClosed();
+
+  /** As {@link boxwood.typed.Use#isTrivial}. */
+  boolean isTrivial();
+
+  /** A witness that arrives at run time, in the table of {@code owner}. */
+  record Assumed(Version owner, Assumption assumption, Type.Function type) implements Target {
+    @Override
+    public String name() {
+      return assumption.name();
+    }
+
+    @Override
+    public boolean isClosed() {
+      return false;
+    }
+
+    @Override
+    public boolean isTrivial() {
+      return false;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Assumed that && owner == that.owner && assumption == that.assumption;
+    }
+
+    @Override
+    public int hashCode() {
+      return assumption.hashCode();
+    }
+  }
+
+  /** A routine with its type arguments and witnesses. */
+  final class Known implements Target {
+    private final Routine routine;
+    @Nullable private final Version outer;
+    private final boolean captures;
+    private final List<Type> typeArguments;
+    private final List<Target> witnesses;
+    private final int hash;
+    private final boolean concrete;
+    private final boolean trivial;
+    @Nullable private Type.Function type;
+
+    Known(Routine routine, @Nullable Version outer, boolean captures, List<Type> typeArguments, List<Target> witnesses) {
+      this.routine = routine;
+      this.outer = outer;
+      this.captures = captures;
+      this.typeArguments = typeArguments;
+      this.witnesses = witnesses;
+      this.hash = (routine.hashCode() * 31 + typeArguments.hashCode()) * 31 + witnesses.hashCode();
+      boolean allConcrete = true;
+      for (Type argument : typeArguments) {
+        allConcrete &= !Erasure.isErased(argument);
+      }
+      boolean allTrivial = routine.role() == Routine.Role.TRIVIAL;
+      for (Target witness : witnesses) {
+        allConcrete &= witness.isClosed();
+        Operator operator = allTrivial ? Operator.named(witness.name()) : null;
+        allTrivial &= operator == null || !operator.isLifetime() || witness.isTrivial();
+      }
+      this.concrete = allConcrete;
+      this.trivial = allTrivial;
+    }
+
+    public Routine routine() {
+      return routine;
+    }
+
+    /** The version of the function that the routine is nested in. */
+    @Nullable
+    public Version outer() {
+      return outer;
+    }
+
+    /** Whether it needs the frame of {@link #outer}. */
+    public boolean captures() {
+      return captures;
+    }
+
+    public List<Type> typeArguments() {
+      return typeArguments;
+    }
+
+    public List<Target> witnesses() {
+      return witnesses;
+    }
+
+    /** Whether its type arguments and witnesses are all known when compiling. */
+    public boolean isConcrete() {
+      return concrete;
+    }
+
+    /** The routine's type, with its own clause. */
+    public Type.Function declaredType() {
+      Routine.Definition definition = routine.definition();
+      Type.Function declared = definition == null ? routine.type() : definition.type();
+      return outer == null ? declared : outer.apply(declared);
+    }
+
+    @Override
+    public String name() {
+      return routine.name();
+    }
+
+    @Override
+    public Type.Function type() {
+      if (type == null) {
+        Type.Function declared = declaredType();
+        type = declared.forall().isEmpty() ? declared : Substitution.of(declared.forall().variables(), typeArguments).instantiate(declared);
+      }
+      return type;
+    }
+
+    @Override
+    public boolean isClosed() {
+      return concrete && !captures;
+    }
+
+    @Override
+    public boolean isTrivial() {
+      return trivial;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return this == other || (other instanceof Known that && hash == that.hash && routine == that.routine && outer == that.outer
+          && typeArguments.equals(that.typeArguments) && witnesses.equals(that.witnesses));
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package boxwood.lower.specialize;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.typed.Assumption;
+import boxwood.typed.Routine;
+import boxwood.typed.Use;
+import boxwood.types.Substitution;
+import boxwood.types.Type;
+import boxwood.types.TypeVariable;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One compiled form of a routine. A clone binds each type variable and assumption when compiling,
+ * and substitutes them as its body is translated; a boxed version finds them in its table.
+ */
+public final class Version implements Substitution {
+  /** A type takes three words of a table: size, alignment and shape. */
+  public static final int TYPE_WORDS = 3;
+
+  /** A witness takes two: code and environment. */
+  public static final int WITNESS_WORDS = 2;
+
+  @Nullable private final Target.Known target;
+  @Nullable private final Version outer;
+  @Nullable private final Version requester;
+  private final boolean clone;
+  private final boolean substitutes;
+  private final Map<TypeVariable, Type> bindings = new IdentityHashMap<>(4);
+  private final Map<Assumption, Target> witnesses = new IdentityHashMap<>(4);
+  private final Map<Object, Integer> slots = new IdentityHashMap<>(4);
+  private final Map<Use, Target> resolved = new IdentityHashMap<>(4);
+  private int tableWords;
+
+  /** The context of code that belongs to no routine. */
+  public Version() {
+    this(null, false, null);
+  }
+
+  Version(@Nullable Target.Known target, boolean clone, @Nullable Version requester) {
+    this.target = target;
+    this.outer = target == null ? null : target.outer();
+    this.requester = requester;
+    this.clone = clone;
+    this.substitutes = clone || (outer != null && outer.substitutes);
+    if (target != null) {
+      Routine.Definition definition = target.routine().definition();
+      List<Assumption> assumptions = definition == null ? List.of() : definition.assumptions();
+      if (clone) {
+        bind(target, assumptions);
+      } else {
+        layOutTable(target, assumptions);
+      }
+    }
+  }
+
+  private void bind(Target.Known known, List<Assumption> assumptions) {
+    List<TypeVariable> variables = known.declaredType().forall().variables();
+    for (int index = 0; index < variables.size(); index++) {
+      bindings.put(variables.get(index), known.typeArguments().get(index));
+    }
+    for (int index = 0; index < assumptions.size(); index++) {
+      witnesses.put(assumptions.get(index), known.witnesses().get(index));
+    }
+  }
+
+  private void layOutTable(Target.Known known, List<Assumption> assumptions) {
+    for (TypeVariable variable : known.declaredType().forall().variables()) {
+      if (words(variable) > 0) {
+        slots.put(variable, tableWords);
+        tableWords += words(variable);
+      }
+    }
+    for (int index = 0; index < assumptions.size(); index++) {
+      Assumption assumption = assumptions.get(index);
+      slots.put(assumption, tableWords + index * WITNESS_WORDS);
+      witnesses.put(assumption, new Target.Assumed(this, assumption, apply(assumption.type())));
+    }
+    tableWords += known.declaredType().forall().assertions().size() * WITNESS_WORDS;
+  }
+
+  /** How many words of a table describe the variable's argument. */
+  public static int words(TypeVariable variable) {
+    if (variable.kind() == TypeVariable.Kind.DIMENSION) {
+      return 1;
+    }
+    return variable.isSized() ? TYPE_WORDS : 0;
+  }
+
+  /** The first target that asked for this version. */
+  public Target.Known target() {
+    if (target == null) {
+      throw new IllegalStateException("file-scope code has no routine");
+    }
+    return target;
+  }
+
+  public boolean isOf(@Nullable Routine routine) {
+    return target != null && target.routine() == routine;
+  }
+
+  @Nullable
+  public Version outer() {
+    return outer;
+  }
+
+  /** The version whose body first called this one. */
+  @Nullable
+  Version requester() {
+    return requester;
+  }
+
+  public boolean isClone() {
+    return clone;
+  }
+
+  /** Whether it is a clone or lies in one. */
+  public boolean substitutes() {
+    return substitutes;
+  }
+
+  public boolean hasTable() {
+    return tableWords > 0;
+  }
+
+  /** The type that its code takes and returns. */
+  public Type.Function type() {
+    return clone ? target().type() : target().declaredType();
+  }
+
+  /** The version, this one or one around it, whose table has a type variable or assumption. */
+  @Nullable
+  public Version holderOf(Object entry) {
+    if (slots.containsKey(entry)) {
+      return this;
+    }
+    return outer == null ? null : outer.holderOf(entry);
+  }
+
+  /** Where in this version's table a type variable or assumption starts. */
+  public int slotOf(Object entry) {
+    return slots.getOrDefault(entry, -1);
+  }
+
+  @Nullable
+  Target witnessOf(Assumption assumption) {
+    Target found = witnesses.get(assumption);
+    return found != null || outer == null ? found : outer.witnessOf(assumption);
+  }
+
+  Map<Use, Target> resolved() {
+    return resolved;
+  }
+
+  @Override
+  @Nullable
+  public Type lookup(TypeVariable variable) {
+    Type found = bindings.get(variable);
+    return found != null || outer == null ? found : outer.lookup(variable);
+  }
+
+  @Override
+  public Type apply(Type type) {
+    return substitutes ? Substitution.super.apply(type) : type;
+  }
+}

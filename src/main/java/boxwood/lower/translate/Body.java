@@ -1,0 +1,165 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.SourceText;
+import boxwood.diagnostics.Span;
+import boxwood.emit.CStmt;
+import boxwood.emit.CType;
+import boxwood.emit.CUnit;
+import boxwood.emit.Name;
+import boxwood.lower.build.Code;
+import boxwood.lower.build.Jumps;
+import boxwood.lower.represent.CTypes;
+import boxwood.lower.represent.Erasure;
+import boxwood.lower.specialize.Target;
+import boxwood.lower.specialize.Version;
+import boxwood.typed.Term;
+import boxwood.typed.Use;
+import boxwood.types.Attribute;
+import boxwood.types.Type;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One C function in the making, and the translators that write it. They call each other as the
+ * grammar does, so each finds the others here. Types that they pass around are already substituted,
+ * unless a parameter is called {@code written}.
+ */
+final class Body {
+  final Unit unit;
+  final CTypes types;
+  final Erasure erasure;
+  final Activation activation;
+  final Version version;
+  final Code code;
+  final Jumps jumps;
+
+  final Measures measures = new Measures(this);
+  final Places places = new Places(this);
+  final Terms terms = new Terms(this);
+  final Operators operators = new Operators(this);
+  final Calls calls = new Calls(this);
+  final Invocations invocations = new Invocations(this);
+  final Witnesses witnesses = new Witnesses(this);
+  final Pointers pointers = new Pointers(this);
+  final Guards guards = new Guards(this);
+  final FullExpressions fullExpressions = new FullExpressions(this);
+  final Initializers initializers = new Initializers(this);
+  final Variables variables = new Variables(this);
+  final Statements statements = new Statements(this);
+  final Returns returns;
+  final Tries tries;
+
+  private final boolean quiet;
+  private final Span start;
+  private final List<Name> parameters = new ArrayList<>();
+  private final List<Attribute> attributes = new ArrayList<>();
+  private Span at;
+
+  private Body(Unit unit, Activation activation, @Nullable Body whole, Span at, boolean quiet) {
+    this.unit = unit;
+    this.types = unit.types;
+    this.erasure = unit.erasure;
+    this.activation = activation;
+    this.version = activation.version();
+    this.quiet = quiet;
+    this.start = at;
+    this.at = at;
+    Name link = whole == null ? null : Name.constant("link");
+    if (link != null) {
+      parameters.add(link);
+    }
+    this.code = new Code(activation.frame(), link);
+    this.jumps = new Jumps(code);
+    this.returns = new Returns(this, whole == null ? null : whole.returns);
+    this.tries = new Tries(this, whole == null ? null : whole.tries);
+  }
+
+  /** The main C function of a routine. A quiet one gets no warnings from the C compiler. */
+  static Body of(Unit unit, Activation activation, Span at, boolean quiet) {
+    return new Body(unit, activation, null, at, quiet);
+  }
+
+  /** A function that belongs to no routine. */
+  static Body standalone(Unit unit, Span at) {
+    return new Body(unit, new Activation(unit, "helper", new Version(), null), null, at, true);
+  }
+
+  /** An outlined part of this function. Its first parameter is the address of the frame. */
+  Body part() {
+    return new Body(unit, activation, this, at, quiet);
+  }
+
+  Name parameter(Name name) {
+    parameters.add(name);
+    return name;
+  }
+
+  Name lastParameter() {
+    return parameters.getLast();
+  }
+
+  void require(Attribute attribute) {
+    if (!Attribute.has(attributes, attribute.name())) {
+      attributes.add(attribute);
+    }
+  }
+
+  void finish(CUnit.Prototype prototype) {
+    if (jumps.refersOutside()) {
+      throw unsupported("the address of a label across the edge of a try block or nested function");
+    }
+    unit.functions.add(new CUnit.Function(location(start), prototype, attributes, parameters, code.statements()));
+  }
+
+  /** Finishes a static function that has no prototype yet. */
+  Name finish(String name, CType.Function type, List<Attribute> with) {
+    var prototype = new CUnit.Prototype("static __inline__ ", type, Name.constant(name), null, with);
+    unit.functions.declare(prototype);
+    finish(prototype);
+    return prototype.name();
+  }
+
+  /** Finishes a static function whose parameters are all {@code void *}. */
+  Name finish(String name, CType result) {
+    return finish(name, Witnesses.overAddresses(result, parameters.size()), List.of());
+  }
+
+  boolean isQuiet() {
+    return quiet;
+  }
+
+  Span at() {
+    return at;
+  }
+
+  /** Sets the place that a rejection blames. */
+  void blame(Span place) {
+    if (!place.isBuiltIn()) {
+      at = place;
+    }
+  }
+
+  /** Sets the place of the statements that follow. */
+  void moveTo(Span place) {
+    blame(place);
+    code.append(location(at));
+  }
+
+  CStmt.Location location(Span place) {
+    return new CStmt.Location(place, quiet || place.origin() != SourceText.Origin.USER);
+  }
+
+  Rejection unsupported(String construct) {
+    return Rejection.unsupported(at, construct);
+  }
+
+  Type typeOf(Term term) {
+    return version.apply(term.type());
+  }
+
+  Target resolve(Use use) {
+    return unit.specializer.resolve(use, version, at);
+  }
+}

@@ -1,0 +1,143 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.emit.CExpr;
+import boxwood.emit.CType;
+import boxwood.emit.Name;
+import boxwood.lower.build.Operands;
+import boxwood.lower.specialize.Target;
+import boxwood.syntax.tree.Operator;
+import boxwood.typed.Routine;
+import boxwood.typed.Term;
+import boxwood.types.Basic;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Evaluates the arguments of calls, from right to left. */
+final class Calls {
+  /** Builtins that look at their arguments without evaluating them. */
+  private static final Set<String> UNEVALUATING = Set.of("__builtin_constant_p", "__builtin_object_size", "__builtin_dynamic_object_size");
+
+  private final Body body;
+
+  Calls(Body body) {
+    this.body = body;
+  }
+
+  /** The result, which is {@code destination} if there is one. */
+  CExpr direct(Term.Call call, @Nullable Operand destination) {
+    body.blame(call.at());
+    Target target = body.resolve(call.use());
+    var type = (Type.Function) body.version.apply((Type) call.use().type());
+    if (target instanceof Target.Known known && known.routine().role() == Routine.Role.BUILTIN && isSpecial(known.name())) {
+      return body.invocations.deliver(builtin(known.name(), call.arguments(), type.result()), type.result(), destination);
+    }
+    boolean copies = Witnesses.isCopyConstructor(target) && call.arguments().size() == 2;
+    if (copies && target instanceof Target.Assumed && !(call.arguments().get(1) instanceof Term.Temporary)) {
+      List<Operand> arguments = evaluate(call.arguments(), true);
+      body.witnesses.copyConstruct(target, arguments.get(0), arguments.get(1));
+      return CExpr.NOTHING;
+    }
+    List<Operand> arguments = evaluate(call.arguments(), leavesArgumentsAlone(target));
+    body.blame(call.at());
+    return body.invocations.invoke(target, type.result(), arguments, destination);
+  }
+
+  /** A generated constructor only passes images of its parameters on, so it needs none itself. */
+  private static boolean leavesArgumentsAlone(Target target) {
+    return target.isTrivial() || (target instanceof Target.Known known && known.routine().role() != Routine.Role.WRITTEN
+        && Operator.named(known.name()) == Operator.CONSTRUCT);
+  }
+
+  CExpr indirect(Term.IndirectCall call, @Nullable Operand destination) {
+    var terms = new ArrayList<>(call.arguments());
+    terms.addFirst(call.pointer());
+    List<Operand> operands = evaluate(terms, false);
+    body.blame(call.at());
+    var function = (Type.Function) Objects.requireNonNull(Types.targetOf(operands.getFirst().type())).bare();
+    return body.pointers.call(operands.getFirst(), function, operands.subList(1, operands.size()), destination);
+  }
+
+  /** With {@code shared}, an argument that travels by address is passed without an image. */
+  private List<Operand> evaluate(List<Term> terms, boolean shared) {
+    var operands = new Operands(body.code);
+    var types = new ArrayList<Type>();
+    var modes = new ArrayList<Mode>();
+    for (Term whole : terms.reversed()) {
+      Term term = body.terms.last(whole);
+      Type type = body.typeOf(term);
+      Mode mode = modeOf(term, type, shared);
+      switch (mode) {
+        case VALUE -> operands.add(body.terms.value(term), isArgumentPack(term) ? null : body.terms.holderType(term));
+        case OBJECT -> operands.add(body.terms.value(term), null);
+        case IMAGE -> operands.add(body.terms.throughObject(term), null);
+        case SHARED -> operands.add(body.places.addressOf(body.terms.value(term), type), body.types.pointerTo(type));
+      }
+      types.add(mode == Mode.IMAGE ? type.bare() : type);
+      modes.add(mode);
+    }
+    List<CExpr> values = operands.finish();
+    var arguments = new ArrayList<Operand>();
+    for (int index = values.size() - 1; index >= 0; index--) {
+      Type type = types.get(index);
+      CExpr value = modes.get(index) == Mode.SHARED ? body.places.follow(values.get(index), type) : values.get(index);
+      arguments.add(new Operand(type, value, modes.get(index) != Mode.VALUE));
+    }
+    return arguments;
+  }
+
+  private enum Mode { VALUE, OBJECT, IMAGE, SHARED }
+
+  private Mode modeOf(Term term, Type type, boolean shared) {
+    if (term instanceof Term.Temporary || type.bare() == Basic.VA_LIST) {
+      return Mode.OBJECT;
+    }
+    if (!body.erasure.travelsByAddress(type)) {
+      return Mode.VALUE;
+    }
+    return shared ? Mode.SHARED : Mode.IMAGE;
+  }
+
+  /** It stands for all the caller's variable arguments, and only as an argument. */
+  private static boolean isArgumentPack(Term term) {
+    String name = term instanceof Term.Call call ? call.use().target().name() : term instanceof Term.Builtin builtin ? builtin.name() : "";
+    return name.equals("__builtin_va_arg_pack");
+  }
+
+  private static boolean isSpecial(String name) {
+    return name.equals("__builtin_va_start") || UNEVALUATING.contains(name);
+  }
+
+  /** A builtin that gets its arguments as they stand. */
+  CExpr builtin(String name, List<Term> terms, Type result) {
+    var arguments = new ArrayList<CExpr>();
+    if (name.equals("__builtin_va_start")) {
+      if (body.code.isPart()) {
+        throw body.unsupported("va_start in a try block");
+      }
+      arguments.add(body.terms.value(terms.getFirst()));
+      arguments.add(body.lastParameter());
+    } else if (UNEVALUATING.contains(name)) {
+      for (Term term : terms) {
+        CExpr simple = body.code.constant(() -> body.terms.value(term));
+        // A call is neither constant nor a pointer into a known object.
+        arguments.add(simple != null ? simple : Places.builtin("return_address", CExpr.ZERO));
+      }
+    } else {
+      for (Operand operand : evaluate(terms, true)) {
+        arguments.add(body.invocations.variable(operand));
+      }
+    }
+    var call = new CExpr.Call(Name.exact(name, true), arguments);
+    if (Types.isVoid(result)) {
+      body.code.evaluate(call);
+      return CExpr.NOTHING;
+    }
+    CType type = body.types.ofValue(result);
+    return type instanceof CType.Pointer ? call.as(type) : call;
+  }
+}

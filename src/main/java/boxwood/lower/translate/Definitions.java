@@ -1,0 +1,82 @@
+package boxwood.lower.translate;
+
+import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
+import boxwood.emit.CType;
+import boxwood.emit.Name;
+import boxwood.lower.build.Jumps;
+import boxwood.lower.build.Local;
+import boxwood.lower.represent.CTypes;
+import boxwood.lower.represent.Signature;
+import boxwood.typed.Routine;
+import boxwood.typed.Variable;
+import boxwood.types.Basic;
+import boxwood.types.Type;
+import java.util.Objects;
+
+/** Translates the definition of one version of a routine. */
+final class Definitions {
+  private final Body body;
+  private final Signature signature;
+
+  private Definitions(Body body, Signature signature) {
+    this.body = body;
+    this.signature = signature;
+  }
+
+  static void define(Unit unit, Activation activation, Functions.Callee callee, boolean entryPoint) {
+    Routine routine = activation.version().target().routine();
+    Routine.Definition definition = Objects.requireNonNull(routine.definition());
+    // The boxed version gives the warnings that its clones would repeat.
+    boolean quiet = routine.role() != Routine.Role.WRITTEN || activation.version().substitutes();
+    Body body = Body.of(unit, activation, routine.at(), quiet);
+    var definitions = new Definitions(body, callee.signature());
+    body.code.inPrologue(() -> definitions.receive(definition));
+    Jumps.Region region = body.jumps.open();
+    body.statements.block(definition.body());
+    if (entryPoint && CType.same(callee.signature().type().result(), CType.INT)) {
+      body.code.add(new CStmt.Return(CExpr.ZERO));
+    }
+    body.returns.finish(body.jumps.close(region));
+    body.finish(callee.prototype());
+  }
+
+  private Signature receive(Routine.Definition definition) {
+    if (signature.table()) {
+      body.activation.setTable(constantParameter("table", CTypes.TABLE));
+    }
+    if (signature.link()) {
+      body.activation.frame().setLink(constantParameter("outer", CType.ADDRESS));
+    }
+    if (signature.resultByAddress()) {
+      body.activation.bind(definition.result(), constantParameter("result", signature.resultPointer()));
+    }
+    body.returns.expect(definition.result(), signature);
+    for (int index = 0; index < definition.parameters().size(); index++) {
+      Variable parameter = definition.parameters().get(index);
+      CType passed = signature.parameter(index);
+      body.activation.bind(parameter, signature.byAddress().get(index) ? constantParameter(parameter.name(), passed) : byValue(parameter, passed));
+    }
+    return signature;
+  }
+
+  private Local constantParameter(String name, CType type) {
+    return body.code.local(body.parameter(Name.constant(name)), type);
+  }
+
+  private Local byValue(Variable parameter, CType passed) {
+    Type type = body.version.apply(parameter.type());
+    CType own = body.types.of(type);
+    Name name = body.parameter(Name.variable(parameter.name()));
+    if (type.bare() == Basic.VA_LIST) {
+      // It is an array, so C has passed its address.
+      return copy(Name.constant(parameter.name()), own.pointer(), name.as(own.pointer()));
+    }
+    return CType.same(own, passed) ? body.code.local(name, own) : copy(Name.variable(parameter.name()), own, body.places.convert(name, passed, own.bare()));
+  }
+
+  private Local copy(Name name, CType type, CExpr value) {
+    body.code.add(CStmt.Declare.optional(type, name, value));
+    return body.code.local(name, type);
+  }
+}

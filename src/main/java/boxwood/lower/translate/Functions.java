@@ -1,0 +1,184 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.emit.CExpr;
+import boxwood.emit.CType;
+import boxwood.emit.CUnit;
+import boxwood.emit.Mangler;
+import boxwood.emit.Name;
+import boxwood.lower.build.Support;
+import boxwood.lower.represent.Attributes;
+import boxwood.lower.represent.CTypes.Convention;
+import boxwood.lower.represent.Signature;
+import boxwood.lower.specialize.Version;
+import boxwood.typed.Linkage;
+import boxwood.typed.Program;
+import boxwood.typed.Routine;
+import boxwood.types.Attribute;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+
+/** Declares each version of a routine when it is first called, and queues its body. */
+final class Functions {
+  record Callee(CUnit.Prototype prototype, Signature signature) {
+    Name name() {
+      return prototype.name();
+    }
+  }
+
+  private final Unit unit;
+  private final Set<Routine> roots;
+  @Nullable private final Routine main;
+  private final Map<Version, Callee> callees = new IdentityHashMap<>();
+  private final Map<String, CUnit.Prototype> bySymbol = new HashMap<>();
+  private final Map<Version, Activation> activations = new IdentityHashMap<>();
+  private final Queue<Version> pending = new ArrayDeque<>();
+  private final List<CUnit.Prototype> prototypes = new ArrayList<>();
+  private final List<CUnit.Function> definitions = new ArrayList<>();
+
+  Functions(Unit unit, Program program) {
+    this.unit = unit;
+    this.roots = new HashSet<>(program.routines());
+    this.main = program.main();
+  }
+
+  List<CUnit.Prototype> prototypes() {
+    return prototypes;
+  }
+
+  List<CUnit.Function> definitions() {
+    return definitions;
+  }
+
+  void declare(CUnit.Prototype prototype) {
+    prototypes.add(prototype);
+  }
+
+  void add(CUnit.Function definition) {
+    definitions.add(definition);
+  }
+
+  Callee callee(Version version) {
+    Callee callee = callees.get(version);
+    if (callee == null) {
+      callee = declare(version);
+      callees.put(version, callee);
+      if (version.target().routine().definition() != null) {
+        pending.add(version);
+      }
+    }
+    return callee;
+  }
+
+  /** A nested function is queued while the one around it is translated, and so finds all its locals. */
+  void definePending() {
+    var failed = new HashSet<Version>();
+    while (!pending.isEmpty()) {
+      Version version = pending.remove();
+      failed.add(version);
+      if (!failed.contains(version.outer())) {
+        unit.attempt(() -> {
+          var activation = new Activation(unit, version.target().name(), version, activations.get(version.outer()));
+          activations.put(version, activation);
+          Definitions.define(unit, activation, callee(version), isEntryPoint(version.target().routine()));
+          failed.remove(version);
+        });
+      }
+    }
+  }
+
+  private boolean isEntryPoint(Routine routine) {
+    return routine == main || (routine.linkage() == Linkage.C && routine.name().equals("main"));
+  }
+
+  private Callee declare(Version version) {
+    Routine routine = version.target().routine();
+    Signature signature = unit.types.signature(version.type(), conventionOf(routine), version.hasTable(), version.target().captures());
+    if (routine.role() == Routine.Role.BUILTIN) {
+      return new Callee(new CUnit.Prototype("", signature.type(), Name.exact(routine.name(), true), null, List.of()), signature);
+    }
+    boolean copy = version.isClone() || (routine.inlining() == Routine.Inlining.ONLY && routine.definition() != null);
+    boolean exported = routine.linkage() != Linkage.INTERNAL && !copy;
+    List<Attribute> attributes = Attributes.ofSymbol(routine.annotations().attributes(), exported);
+    if (signature.hidden() > 0 || signature.byAddress().contains(true)) {
+      attributes = Attributes.forChangedSignature(attributes);
+    }
+    if (exported) {
+      return new Callee(external(routine, signature.type(), attributes), signature);
+    }
+    return new Callee(copy ? privateCopy(version, signature.type(), attributes) : internal(routine, signature.type(), attributes), signature);
+  }
+
+  private static Convention conventionOf(Routine routine) {
+    if (routine.role() == Routine.Role.BUILTIN) {
+      return Convention.C_LIBRARY;
+    }
+    if (routine.linkage() != Linkage.C || !routine.type().forall().isEmpty()) {
+      return Convention.CFORALL;
+    }
+    return routine.definition() == null ? Convention.C_LIBRARY : Convention.C;
+  }
+
+  private String symbolOf(Routine routine) {
+    if (routine.linkage() == Linkage.C && routine != main) {
+      return routine.name();
+    }
+    unit.use(Support.ABI_1);
+    return Mangler.symbol(routine.name(), routine.type(), unit.erasure::isPinned);
+  }
+
+  private CUnit.Prototype external(Routine routine, CType.Function type, List<Attribute> attributes) {
+    String symbol = symbolOf(routine);
+    String label = routine.annotations().asmLabel();
+    CUnit.Prototype earlier = bySymbol.get(symbol);
+    if (earlier != null && routine.definition() == null && label == null && CType.same(earlier.type(), type)) {
+      return earlier;
+    }
+    CUnit.Prototype prototype;
+    if (unit.claim(symbol)) {
+      prototype = new CUnit.Prototype("", type, Name.exact(symbol, true), label, attributes);
+      bySymbol.put(symbol, prototype);
+    } else if (routine.definition() != null && label == null) {
+      throw new Rejection(routine.at(), "'" + routine.name() + "' has the same linker name as another definition");
+    } else {
+      // C would refuse a second type for the name, but not for the symbol.
+      prototype = new CUnit.Prototype("", type, Name.constant(symbol), label == null ? "\"" + symbol + "\"" : label, attributes);
+    }
+    declare(prototype);
+    return prototype;
+  }
+
+  private CUnit.Prototype internal(Routine routine, CType.Function type, List<Attribute> attributes) {
+    if (routine.definition() == null && !Attribute.has(attributes, "alias") && !Attribute.has(attributes, "weakref")) {
+      throw new Rejection(routine.at(), "'" + routine.name() + "' is used but never defined");
+    }
+    boolean inline = routine.inlining() != Routine.Inlining.NONE || routine.role() != Routine.Role.WRITTEN;
+    String specifiers = inline ? "static __inline__ " : "static ";
+    var prototype = new CUnit.Prototype(specifiers, type, Name.constant(routine.name()), routine.annotations().asmLabel(), attributes);
+    declare(prototype);
+    return prototype;
+  }
+
+  /** A clone, or an inline definition, which must work whether or not another unit has the symbol. */
+  private CUnit.Prototype privateCopy(Version version, CType.Function type, List<Attribute> attributes) {
+    Routine routine = version.target().routine();
+    boolean offered = !version.isClone() && routine.linkage() == Linkage.CFORALL && roots.contains(routine);
+    String symbol = offered ? symbolOf(routine) : "";
+    Name name = offered ? Name.exact(symbol + "_inline", true) : Name.constant(routine.name() + (routine.linkage() == Linkage.C ? "_inline" : ""));
+    var prototype = new CUnit.Prototype("static __inline__ ", type, name, null, Attributes.forCopy(attributes));
+    declare(prototype);
+    if (offered && unit.claim(symbol)) {
+      Attribute alias = Attributes.named("alias", ((CExpr.Literal) CExpr.string(name.wish())).text());
+      declare(new CUnit.Prototype("", type, Name.exact(symbol, true), null, List.of(Attributes.named("weak"), alias)));
+    }
+    return prototype;
+  }
+}

@@ -1,0 +1,116 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
+import boxwood.emit.CType;
+import boxwood.emit.Name;
+import boxwood.lower.build.Support;
+import boxwood.lower.specialize.Target;
+import boxwood.typed.Use;
+import boxwood.types.Basic;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.List;
+
+/**
+ * Destructors that are owed. A guard is a variable with a cleanup attribute that holds the address of
+ * the object, so the C compiler runs it on every way out of the scope. It is armed only once the
+ * object is built.
+ */
+final class Guards {
+  enum Kind {
+    /** A {@code void *}, whose cleanup calls the destructor by name. */
+    DIRECT,
+    /** The address and a witness. */
+    WITNESSED,
+    /** A count of elements, the first one's address, their size and a witness. */
+    ELEMENTS
+  }
+
+  record Guard(Kind kind, Name name, CType type, Name cleanup, Target destructor, Type written) {
+    CStmt declaration(CExpr initializer) {
+      return CStmt.Declare.guard(type, name, cleanup, initializer);
+    }
+
+    CStmt unarmed() {
+      return declaration(kind == Kind.DIRECT ? CExpr.ZERO : new CExpr.Braces(List.of(CExpr.ZERO)));
+    }
+
+    /** The part that is 0 while nothing is owed. */
+    CExpr state() {
+      return kind == Kind.DIRECT ? name : new CExpr.Member(name, kind == Kind.ELEMENTS ? "count" : "object");
+    }
+  }
+
+  private final Body body;
+  private boolean exist;
+
+  Guards(Body body) {
+    this.body = body;
+  }
+
+  /** Whether this C function has had any code that runs when a scope is left. */
+  boolean exist() {
+    return exist;
+  }
+
+  void noteCleanup() {
+    exist = true;
+  }
+
+  /** The destructor, unless there is none or it does nothing. */
+  @Nullable
+  Target needed(@Nullable Use destructor) {
+    Target target = destructor == null ? null : body.resolve(destructor);
+    return target == null || target.isTrivial() ? null : target;
+  }
+
+  /** A guard that is not yet declared, for an object or for the innermost elements of an array. */
+  Guard plan(Target destructor, Type written) {
+    exist = true;
+    Name name = Name.variable("guard");
+    if (written.bare() instanceof Type.Array) {
+      return new Guard(Kind.ELEMENTS, name, Support.DROP_ELEMENTS.struct(), body.unit.use(Support.DROP_ELEMENTS), destructor, written);
+    }
+    if (destructor.isClosed() && !body.erasure.isDynamic(destructor.type().result())) {
+      return new Guard(Kind.DIRECT, name, CType.ADDRESS, body.unit.helper(List.of("drop", destructor), () -> cleanup(destructor)), destructor, written);
+    }
+    return new Guard(Kind.WITNESSED, name, Support.DROP.struct(), body.unit.use(Support.DROP), destructor, written);
+  }
+
+  private Name cleanup(Target destructor) {
+    Body cleanup = Body.standalone(body.unit, body.at());
+    CExpr object = cleanup.parameter(Name.constant("guard")).dereference();
+    var argument = new Operand(Types.VOID_POINTER, object, false);
+    cleanup.code.add(new CStmt.If(object, cleanup.code.nested(() -> cleanup.invocations.invoke(destructor, Basic.VOID, List.of(argument), null))));
+    return cleanup.finish("drop", new CType.Function(CType.VOID, List.of(CType.ADDRESS.pointer()), false), List.of());
+  }
+
+  /** Declares a guard for an object that is already built. */
+  void declare(Guard guard, CExpr object) {
+    body.code.add(guard.declaration(contents(guard, object)));
+  }
+
+  void arm(Guard guard, CExpr object) {
+    CExpr contents = contents(guard, object);
+    body.code.assign(guard.name, contents instanceof CExpr.Braces braces ? new CExpr.Compound(guard.type, braces) : contents);
+  }
+
+  void disarm(Guard guard) {
+    body.code.assign(guard.state(), CExpr.ZERO);
+  }
+
+  private CExpr contents(Guard guard, CExpr object) {
+    CExpr address = body.places.untyped(object, body.version.apply(guard.written));
+    if (guard.kind == Kind.DIRECT) {
+      return address;
+    }
+    Witnesses.Witness witness = body.witnesses.of(guard.destructor, new Type.Function(Basic.VOID, guard.destructor.type().parameters()));
+    if (guard.kind == Kind.WITNESSED) {
+      return new CExpr.Braces(List.of(address, witness.code(), witness.environment()));
+    }
+    CExpr size = body.measures.size(body.version.apply(Types.innermostElement(guard.written)));
+    return new CExpr.Braces(List.of(body.measures.count(guard.written), address, size, witness.code(), witness.environment()));
+  }
+}

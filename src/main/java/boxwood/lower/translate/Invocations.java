@@ -1,0 +1,158 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
+import boxwood.emit.CType;
+import boxwood.lower.represent.Signature;
+import boxwood.lower.specialize.Target;
+import boxwood.typed.Routine;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Calls a target on arguments that have been evaluated, by whichever convention it has. */
+final class Invocations {
+  private final Body body;
+
+  Invocations(Body body) {
+    this.body = body;
+  }
+
+  /**
+   * The arguments and result need match the target's only once tuples are flattened, and a result
+   * that is not wanted is dropped.
+   *
+   * @return the result, which is {@code destination} if there is one
+   */
+  CExpr invoke(Target target, Type result, List<Operand> given, @Nullable Operand destination) {
+    Type own = target.type().result();
+    var regrouping = new Regrouping(body);
+    List<Operand> arguments = regrouping.regroup(given, target.type().parameters());
+    boolean matches = Types.isVoid(own) == Types.isVoid(result) && Regrouping.isSameShape(own, result);
+    if (matches && regrouping.guards().isEmpty()) {
+      CExpr value = call(target, arguments, destination);
+      return destination != null ? destination.value() : Types.isVoid(result) ? CExpr.NOTHING : body.places.convert(value, own, result);
+    }
+    boolean wanted = !Types.isVoid(own) && !Types.isVoid(result);
+    Operand object = matches && destination != null ? destination : wanted ? new Operand(own, body.places.scratch(own), true) : null;
+    body.code.block(() -> {
+      for (CStmt guard : regrouping.guards()) {
+        body.code.add(guard);
+      }
+      body.terms.discard(call(target, arguments, object));
+    });
+    if (object == null) {
+      return Types.isVoid(result) ? CExpr.NOTHING : destination != null ? destination.value() : body.places.scratch(result);
+    }
+    if (object == destination) {
+      return object.value();
+    }
+    Operand regrouped = new Regrouping(body).regroup(List.of(new Operand(own, object.value(), false)), List.of(result)).getFirst();
+    return deliver(body.places.convert(regrouped.value(), regrouped.type(), result), result, destination);
+  }
+
+  /** Stores a result in the destination, if there is one. */
+  CExpr deliver(CExpr value, Type type, @Nullable Operand destination) {
+    if (destination == null || Types.isVoid(type)) {
+      return value;
+    }
+    body.places.store(destination.value(), destination.type(), body.places.convert(value, type, destination.type()));
+    return destination.value();
+  }
+
+  private CExpr call(Target target, List<Operand> arguments, @Nullable Operand destination) {
+    Type.Function type = target.type();
+    if (target.isTrivial() && Witnesses.hasLifetimeShape(type)) {
+      return deliver(moveBits(type, arguments), type.result(), destination);
+    }
+    if (!(target instanceof Target.Known known)) {
+      return body.witnesses.call(target, arguments, destination);
+    }
+    Functions.Callee callee = body.unit.functions.callee(body.unit.specializer.versionOf(known, body.version));
+    var hidden = new ArrayList<CExpr>();
+    if (callee.signature().table()) {
+      hidden.add(body.witnesses.tableFor(known));
+    }
+    if (callee.signature().link()) {
+      hidden.add(body.code.frameAddress(body.activation.of(known.outer()).frame()));
+    }
+    CExpr result = callC(callee.name(), callee.signature(), hidden, arguments, type.result(), destination);
+    // The checker's idea of a builtin's result may lack a qualifier that the C compiler's has.
+    boolean recast = known.routine().role() == Routine.Role.BUILTIN && destination == null && Types.targetOf(type.result()) != null;
+    return recast ? result.as(body.types.ofValue(type.result())) : result;
+  }
+
+  private CExpr moveBits(Type.Function type, List<Operand> arguments) {
+    Operand pointer = arguments.getFirst();
+    if (arguments.size() == 1) {
+      body.terms.discard(pointer.value());
+      return CExpr.NOTHING;
+    }
+    Type objectType = Witnesses.objectType(type);
+    CExpr object = body.places.follow(body.places.convert(pointer.value(), pointer.type(), type.parameters().getFirst()), objectType);
+    body.places.store(object, objectType, body.places.convert(arguments.get(1).value(), arguments.get(1).type(), objectType));
+    return Types.isVoid(type.result()) ? CExpr.NOTHING : object;
+  }
+
+  /** Calls a C function. {@code hidden} holds its table and link, if it takes them. */
+  CExpr callC(CExpr function, Signature signature, List<CExpr> hidden, List<Operand> arguments, Type result, @Nullable Operand destination) {
+    var passed = new ArrayList<>(hidden);
+    Operand object = signature.resultByAddress() ? resultObject(result, destination) : null;
+    if (object != null) {
+      passed.add(pointerTo(object, signature.resultPointer()));
+    }
+    for (int index = 0; index < arguments.size(); index++) {
+      Operand argument = arguments.get(index);
+      if (index >= signature.byAddress().size()) {
+        passed.add(variable(argument));
+      } else if (signature.byAddress().get(index)) {
+        passed.add(pointerTo(owned(argument), signature.parameter(index)));
+      } else {
+        passed.add(body.places.convert(variable(argument), body.types.ofValue(argument.type()), signature.parameter(index)));
+      }
+    }
+    var call = new CExpr.Call(function, passed);
+    if (object != null || Types.isVoid(result)) {
+      body.code.evaluate(call);
+      return object == null ? CExpr.NOTHING : object.value();
+    }
+    return deliver(body.places.convert(call, signature.type().result(), body.types.ofValue(result)), result, destination);
+  }
+
+  /** The object that a result which travels by address is built in. */
+  Operand resultObject(Type result, @Nullable Operand destination) {
+    return destination != null ? destination : new Operand(result.bare(), body.places.scratch(result.bare()), true);
+  }
+
+  /** An argument that C must pass by value. */
+  CExpr variable(Operand argument) {
+    if (body.erasure.isDynamic(argument.type())) {
+      throw body.unsupported("a variable argument whose size is known only at run time");
+    }
+    return argument.value();
+  }
+
+  /** The argument as an object that the callee may change. */
+  Operand owned(Operand argument) {
+    if (argument.owned()) {
+      return argument;
+    }
+    Type type = argument.type().bare();
+    if (body.erasure.livesInMemory(type)) {
+      CExpr image = body.places.scratch(type);
+      body.places.store(image, type, argument.value());
+      return new Operand(type, image, true);
+    }
+    return new Operand(type, body.code.spill(body.types.of(type), argument.value()), true);
+  }
+
+  CExpr untyped(Operand object) {
+    return body.places.untyped(object.value(), object.type());
+  }
+
+  private CExpr pointerTo(Operand object, CType wanted) {
+    return body.places.convert(body.places.addressOf(object.value(), object.type()), body.types.pointerTo(object.type()), wanted);
+  }
+}

@@ -1,0 +1,56 @@
+package boxwood.lower.translate;
+
+import boxwood.emit.CExpr;
+import boxwood.emit.CType;
+import boxwood.typed.Constants;
+import boxwood.types.Basic;
+import boxwood.types.Type;
+import java.math.BigInteger;
+import java.util.Locale;
+
+/** Spells constants so that both C compilers give them their type. */
+final class Literals {
+  private Literals() {}
+
+  static CExpr integer(Type type, BigInteger number) {
+    Basic representation = Constants.representation(type);
+    Basic basic = representation == null ? Basic.LONG : representation.promoted();
+    BigInteger value = Constants.wrap(number, basic);
+    if (basic.size() > Long.BYTES) {
+      return wide(basic, value);
+    }
+    String suffix = (basic.isUnsigned() ? "U" : "") + "L".repeat(basic.rank() - Basic.INT.rank());
+    if (value.signum() < 0 && value.negate().bitLength() == basic.size() * Byte.SIZE) {
+      // The least value has no literal, since its magnitude does not fit.
+      return new CExpr.Literal("(" + value.add(BigInteger.ONE) + suffix + " - 1)");
+    }
+    return new CExpr.Literal(value + suffix);
+  }
+
+  private static CExpr wide(Basic type, BigInteger value) {
+    var wanted = new CType.Named(type.spelling());
+    if (value.bitLength() < Long.SIZE) {
+      return integer(Basic.LONG, value).as(wanted);
+    }
+    CExpr high = Measures.unsigned(value.shiftRight(Long.SIZE).longValue()).as(new CType.Named(Basic.UNSIGNED_INT128.spelling()));
+    return new CExpr.Binary("|", new CExpr.Binary("<<", high, CExpr.number(Long.SIZE)), Measures.unsigned(value.longValue())).as(wanted);
+  }
+
+  /** Clang lacks the suffixes of most {@code _FloatN} types, so those of their standard twins stand in. */
+  static CExpr floating(Type type, String spelling) {
+    return new CExpr.Literal(switch (type.bare() instanceof Basic basic ? basic.toReal() : Basic.DOUBLE) {
+      case FLOAT32 -> replaceSuffix(spelling, "f32", "f");
+      case FLOAT32X -> replaceSuffix(spelling, "f32x", "");
+      case FLOAT64 -> replaceSuffix(spelling, "f64", "");
+      case FLOAT64X -> replaceSuffix(spelling, "f64x", "L");
+      case GNU_FLOAT80 -> replaceSuffix(spelling, "w", "L");
+      case FLOAT128 -> replaceSuffix(spelling, "f128", "Q");
+      default -> spelling;
+    });
+  }
+
+  private static String replaceSuffix(String spelling, String suffix, String replacement) {
+    int start = spelling.toLowerCase(Locale.ROOT).lastIndexOf(suffix);
+    return start < 0 ? spelling : spelling.substring(0, start) + replacement + spelling.substring(start + suffix.length());
+  }
+}

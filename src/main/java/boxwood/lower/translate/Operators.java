@@ -1,0 +1,180 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
+import boxwood.emit.CType;
+import boxwood.emit.Name;
+import boxwood.lower.represent.Erasure;
+import boxwood.syntax.tree.Operator;
+import boxwood.typed.Term;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+
+/** C's own operators. An erased pointer is a {@code void *}, so arithmetic on it is scaled here. */
+final class Operators {
+  private final Body body;
+
+  Operators(Body body) {
+    this.body = body;
+  }
+
+  /** The size by which to scale steps of a value of this type, or null if C does so itself. */
+  @Nullable
+  private CExpr stride(Type type) {
+    Type target = Types.targetOf(type);
+    if (target == null) {
+      return null;
+    }
+    if (Erasure.isErased(target)) {
+      return body.measures.size(target).as(CType.LONG);
+    }
+    // C must see the definition of a struct to step over it.
+    body.types.of(target);
+    return null;
+  }
+
+  private static CExpr scaled(CExpr count, @Nullable CExpr stride) {
+    return stride == null ? count : new CExpr.Binary("*", count.as(CType.LONG), stride);
+  }
+
+  CExpr unary(Term.Unary unary) {
+    Operator operator = unary.operator();
+    CExpr operand = body.terms.value(unary.operand());
+    boolean postfix = operator == Operator.POST_INCREMENT || operator == Operator.POST_DECREMENT;
+    boolean up = operator == Operator.POST_INCREMENT || operator == Operator.PRE_INCREMENT;
+    if (!postfix && !up && operator != Operator.PRE_DECREMENT) {
+      return new CExpr.Prefix(operator.symbol(), operand);
+    }
+    CExpr stride = stride(body.typeOf(unary.operand()));
+    if (stride == null) {
+      return new CExpr.Update(operator.symbol(), operand, postfix);
+    }
+    var stepped = new CExpr.Assign(up ? "+=" : "-=", operand, stride);
+    return postfix ? new CExpr.Binary(up ? "-" : "+", stepped, stride) : stepped;
+  }
+
+  CExpr binary(Term.Binary binary) {
+    Operator operator = binary.operator();
+    if (operator.isAssignment()) {
+      return assignment(binary);
+    }
+    List<CExpr> operands = body.terms.inOrder(List.of(binary.left(), binary.right()));
+    CExpr left = operands.get(0);
+    CExpr right = operands.get(1);
+    Type leftType = body.typeOf(binary.left());
+    Type rightType = body.typeOf(binary.right());
+    boolean pointers = Types.targetOf(leftType) != null && Types.targetOf(rightType) != null;
+    if (pointers) {
+      right = body.places.convert(right, rightType, leftType);
+    }
+    if (operator != Operator.ADD && operator != Operator.SUBTRACT) {
+      return new CExpr.Binary(operator.symbol(), left, right);
+    }
+    CExpr leftStride = stride(leftType);
+    if (pointers) {
+      var difference = new CExpr.Binary("-", left, right);
+      return leftStride == null ? difference : new CExpr.Binary("/", difference, leftStride);
+    }
+    return new CExpr.Binary(operator.symbol(), scaled(left, stride(rightType)), scaled(right, leftStride));
+  }
+
+  /** The effects of the left side come first, then the right side, and only then is the object located. */
+  private CExpr assignment(Term.Binary binary) {
+    Type type = body.typeOf(binary.left());
+    CExpr object = body.places.materialize(body.terms.value(binary.left()), type);
+    boolean plain = binary.operator() == Operator.ASSIGN;
+    CExpr value = plain ? body.terms.valueAs(binary.right(), type) : body.terms.value(binary.right());
+    if (body.erasure.livesInMemory(type)) {
+      body.places.store(object, type, value);
+      return object;
+    }
+    CType holder = plain ? body.types.ofValue(type) : body.terms.holderType(binary.right());
+    if (holder != null && !(plain && object.hasConstantAddress())) {
+      value = body.code.withoutEffects(holder, value);
+    }
+    return new CExpr.Assign(binary.operator().symbol(), object, plain ? value : scaled(value, stride(type)));
+  }
+
+  CExpr subscript(Term.Subscript subscript) {
+    Type baseType = body.typeOf(subscript.base());
+    if (baseType.bare() instanceof Type.Vector) {
+      CExpr vector = body.places.materialize(body.terms.value(subscript.base()), baseType);
+      return new CExpr.Index(vector, body.code.withoutEffects(CType.LONG, body.terms.value(subscript.index())));
+    }
+    List<CExpr> operands = body.terms.inOrder(List.of(subscript.base(), subscript.index()));
+    CExpr base = body.code.withoutEffects(body.types.ofValue(baseType), operands.get(0));
+    CExpr index = body.code.withoutEffects(CType.PROMOTED, operands.get(1));
+    CExpr stride = stride(baseType);
+    return stride == null ? new CExpr.Index(base, index) : body.places.at(new CExpr.Binary("+", base, scaled(index, stride)), body.typeOf(subscript));
+  }
+
+  CExpr cast(Term.Cast cast) {
+    Type to = body.typeOf(cast);
+    Type from = body.typeOf(cast.operand());
+    if (Types.isVoid(to)) {
+      body.terms.effect(cast.operand());
+      return CExpr.NOTHING;
+    }
+    CExpr operand = body.terms.value(cast.operand());
+    if (from.bare() instanceof Type.Array array && !body.erasure.isDynamic(array) && !Erasure.isErased(array.element())) {
+      return body.places.convert(operand, body.types.pointerTo(array.element()), body.types.ofValue(to));
+    }
+    if (Types.targetOf(to) != null && (body.erasure.livesInMemory(from) || from.bare() instanceof Type.Function)) {
+      return operand.address().as(body.types.ofValue(to));
+    }
+    boolean pointers = Types.targetOf(from) != null && Types.targetOf(to) != null;
+    boolean converts = Terms.isScalar(to) || to.bare() instanceof Type.Vector;
+    return converts && !pointers ? operand.as(body.types.ofValue(to)) : body.places.convert(operand, from, to);
+  }
+
+  CExpr logical(Term.Logical logical) {
+    CExpr left = body.terms.value(logical.left());
+    int mark = body.code.emitted();
+    var rest = new ArrayList<CStmt>();
+    CExpr right = branch(logical.right(), body.typeOf(logical.right()), rest);
+    if (body.code.emitted() == mark) {
+      return new CExpr.Binary(logical.isAnd() ? "&&" : "||", left, right);
+    }
+    Name holds = Name.variable("holds");
+    body.code.add(new CStmt.Declare(CType.BOOL, holds, left.as(CType.BOOL)));
+    rest.add(CStmt.assign(holds, right.as(CType.BOOL)));
+    body.code.add(new CStmt.If(logical.isAnd() ? holds : new CExpr.Prefix("!", holds), rest));
+    return holds.as(CType.INT);
+  }
+
+  CExpr conditional(Term.Conditional choice) {
+    Type type = body.typeOf(choice).bare();
+    if (Types.isVoid(type)) {
+      body.terms.effect(choice);
+      return CExpr.NOTHING;
+    }
+    if (body.erasure.travelsByAddress(type)) {
+      return body.terms.throughObject(choice);
+    }
+    CExpr condition = body.terms.value(choice.condition());
+    int mark = body.code.emitted();
+    var then = new ArrayList<CStmt>();
+    var otherwise = new ArrayList<CStmt>();
+    CExpr whenTrue = branch(choice.whenTrue(), type, then);
+    CExpr whenFalse = branch(choice.whenFalse(), type, otherwise);
+    if (body.code.emitted() == mark) {
+      return new CExpr.Conditional(condition, whenTrue, whenFalse);
+    }
+    CExpr result = body.places.scratch(type);
+    then.add(CStmt.assign(result, whenTrue));
+    otherwise.add(CStmt.assign(result, whenFalse));
+    body.code.add(new CStmt.If(condition, then, otherwise));
+    return result;
+  }
+
+  /** Translates an operand that may be skipped, with its statements in a list of their own. */
+  private CExpr branch(Term term, Type type, List<CStmt> statements) {
+    List<CStmt> before = body.code.divert(statements);
+    CExpr value = body.terms.valueAs(term, type);
+    body.code.divert(before);
+    return value;
+  }
+}

@@ -1,0 +1,179 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
+import boxwood.emit.CType;
+import boxwood.emit.Name;
+import boxwood.lower.represent.Signature;
+import boxwood.lower.specialize.Target;
+import boxwood.typed.Label;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.typed.Variable;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Returns. One that has work to do on the way out stores the result and jumps to a label that lies
+ * outside the body. While the locals die, a guard owes the result's destructor, and the code at the
+ * label disarms it.
+ */
+final class Returns {
+  /** What all parts of a function share. */
+  private static final class Result {
+    private final Label plain = new Label("return");
+    private final Map<Target, Label> exits = new HashMap<>();
+    private final Map<Label, Target> owed = new IdentityHashMap<>(2);
+    private final Returns main;
+    @Nullable private Variable variable;
+    private CType byValue = CType.VOID;
+
+    Result(Returns main) {
+      this.main = main;
+    }
+  }
+
+  private final Body body;
+  private final Result result;
+  private final Map<Label, Guards.Guard> guards = new IdentityHashMap<>(2);
+
+  Returns(Body body, @Nullable Returns whole) {
+    this.body = body;
+    this.result = whole == null ? new Result(this) : whole.result;
+  }
+
+  void expect(Variable variable, Signature signature) {
+    result.variable = variable;
+    result.byValue = signature.type().result();
+  }
+
+  private Variable variable() {
+    if (result.variable == null) {
+      throw new Rejection(body.at(), "there is no function to return from");
+    }
+    return result.variable;
+  }
+
+  private boolean isByValue() {
+    return !CType.same(result.byValue, CType.VOID);
+  }
+
+  private CExpr place() {
+    declareResult();
+    return body.variables.load(variable());
+  }
+
+  /** A result that travels by value gets a variable only when one is needed. */
+  private void declareResult() {
+    if (body.activation.lookup(variable()) == null) {
+      Body main = result.main.body;
+      body.activation.bind(variable(), main.code.inPrologue(() -> {
+        Name name = Name.variable("result");
+        // The C compiler cannot tell whether a try block sets it, or falls off its end.
+        main.code.add(CStmt.Declare.optional(result.byValue, name, main.tries.exist() ? zero() : null));
+        return main.code.local(name, result.byValue);
+      }));
+    }
+  }
+
+  private CExpr zero() {
+    return new CExpr.Braces(Terms.isScalar(body.version.apply(variable().type())) ? List.of(CExpr.ZERO) : List.of());
+  }
+
+  private boolean canReturnDirectly() {
+    return !body.code.isPart() && body.jumps.isOutermost();
+  }
+
+  void bits(Statement.Return statement) {
+    Term value = statement.value();
+    Type type = body.version.apply(variable().type());
+    if (value != null && isByValue() && canReturnDirectly()) {
+      body.code.add(new CStmt.Return(body.fullExpressions.value(value, type)));
+      return;
+    }
+    if (value != null) {
+      FullExpressions.Scope scope = body.fullExpressions.open();
+      if (Types.isVoid(type)) {
+        body.terms.effect(value);
+      } else {
+        body.terms.into(value, place(), type);
+      }
+      body.fullExpressions.close(scope);
+    }
+    leave();
+  }
+
+  void constructed(Statement.ReturnConstructed statement) {
+    declareResult();
+    FullExpressions.Scope scope = body.fullExpressions.open();
+    body.terms.effect(statement.construction());
+    Target destructor = body.guards.needed(statement.destructor());
+    if (destructor == null || (canReturnDirectly() && !body.guards.exist())) {
+      body.fullExpressions.close(scope);
+      leave();
+      return;
+    }
+    Label exit = result.exits.computeIfAbsent(destructor, _ -> new Label("return"));
+    result.owed.put(exit, destructor);
+    arm(exit);
+    body.fullExpressions.close(scope);
+    body.jumps.jump(exit);
+  }
+
+  private void leave() {
+    if (canReturnDirectly()) {
+      writeReturn();
+    } else {
+      body.jumps.jump(result.plain);
+    }
+  }
+
+  private void writeReturn() {
+    body.code.add(new CStmt.Return(isByValue() ? place() : null));
+  }
+
+  /** Whether a jump to the label carries a result that needs a destructor. */
+  boolean owes(Label exit) {
+    return result.owed.containsKey(exit);
+  }
+
+  /** Makes this C function owe the destructor of the result, if a jump to the label carries one. */
+  void arm(Label exit) {
+    Target destructor = result.owed.get(exit);
+    if (destructor == null) {
+      return;
+    }
+    Guards.Guard guard = guards.computeIfAbsent(exit, _ -> body.code.inPrologue(() -> {
+      Guards.Guard made = body.guards.plan(destructor, variable().type());
+      body.code.add(made.unarmed());
+      return made;
+    }));
+    body.guards.arm(guard, place());
+  }
+
+  /** Passes the result on, once the locals of this C function are dead. */
+  void disarm(Label exit) {
+    Guards.Guard guard = guards.get(exit);
+    if (guard != null) {
+      body.guards.disarm(guard);
+    }
+  }
+
+  /** Ends the main C function with the labels that its returns jump to. */
+  void finish(Map<Label, Name> exits) {
+    for (Map.Entry<Label, Name> exit : exits.entrySet()) {
+      if (exit.getKey() != result.plain && !owes(exit.getKey())) {
+        throw body.unsupported("a jump out of a nested function");
+      }
+      body.code.add(new CStmt.Label(exit.getValue()));
+      disarm(exit.getKey());
+      writeReturn();
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
+import boxwood.emit.CType;
+import boxwood.emit.CUnit;
+import boxwood.emit.Name;
+import boxwood.lower.build.Support;
+import boxwood.lower.represent.Erasure;
+import boxwood.lower.specialize.Target;
+import boxwood.typed.Initializer;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.typed.Use;
+import boxwood.typed.Variable;
+import boxwood.types.Type;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Objects with static storage, as a function sees and constructs them. All versions of a function share its statics. */
+final class Statics {
+  private final Body body;
+
+  /** While a static object is constructed, takes each function that must run at exit. */
+  @Nullable private Consumer<Name> atExit;
+
+  Statics(Body body) {
+    this.body = body;
+  }
+
+  CExpr load(Variable variable) {
+    Globals.Global global = body.unit.globals.of(variable);
+    Type type = body.version.apply(variable.type());
+    CType wanted = body.types.of(type);
+    return CType.same(global.type(), wanted) ? global.name() : global.name().address().as(wanted.pointer()).dereference();
+  }
+
+  void declare(Statement.Declare declaration) {
+    Variable variable = declaration.variable();
+    boolean threaded = variable.storage() == Variable.Storage.THREAD;
+    if (!body.unit.globals.has(variable)) {
+      define(declaration);
+    }
+    if (declaration.construction().isEmpty() && body.guards.needed(declaration.destructor()) == null) {
+      return;
+    }
+    Name built = body.unit.helper(List.of("built", variable), () -> body.unit.globals.flag(variable.name() + "_built", threaded));
+    Support registry = threaded ? Support.AT_THREAD_EXIT : Support.AT_EXIT;
+    body.code.add(new CStmt.If(new CExpr.Prefix("!", built), body.code.nested(() -> {
+      construct(declaration, destroyer -> body.code.evaluate(body.unit.use(registry).call(destroyer)));
+      body.code.assign(built, CExpr.ONE);
+    })));
+  }
+
+  private void define(Statement.Declare declaration) {
+    Variable variable = declaration.variable();
+    Initializer initializer = declaration.initializer();
+    // Every version must agree on the object's C type, so one that mentions a type variable stays erased.
+    Body context = Erasure.isErased(variable.type()) && body.version.substitutes() ? Body.standalone(body.unit, variable.at()) : body;
+    int labels = body.jumps.references();
+    CStmt.Declare definition = body.unit.globals.prepare(declaration, () -> initializer == null ? null : context.initializers.constant(initializer, variable.type()));
+    if (body.jumps.references() == labels) {
+      body.unit.globals.declarations().add(definition);
+      return;
+    }
+    // The address of a label means something only in its own C function.
+    body.unit.globals.forget(variable);
+    CType type = body.types.of(variable.type());
+    body.code.add(new CStmt.Declare("static ", type, definition.name(), null, List.of(CUnit.UNUSED), null, definition.initializer()));
+    body.activation.bind(variable, body.code.scopedLocal(definition.name(), type));
+  }
+
+  /** Runs the construction of a static object, and hands over the functions that destroy it and its temporaries. */
+  void construct(Statement.Declare declaration, Consumer<Name> registry) {
+    Consumer<Name> before = atExit;
+    atExit = registry;
+    for (Statement step : declaration.construction()) {
+      body.statements.statement(step);
+    }
+    owe(declaration.variable(), declaration.destructor());
+    atExit = before;
+  }
+
+  private void owe(Variable variable, @Nullable Use use) {
+    Target destructor = body.guards.needed(use);
+    if (destructor == null) {
+      return;
+    }
+    if (!destructor.isClosed()) {
+      throw new Rejection(variable.at(), "the destructor of the static object '" + variable.name() + "' cannot run at exit, since it needs this call's arguments or variables");
+    }
+    Body destroyer = Body.standalone(body.unit, variable.at());
+    destroyer.guards.declare(destroyer.guards.plan(destructor, variable.type()), destroyer.variables.load(variable));
+    Name name = destroyer.finish(variable.name() + "_destroy", CType.VOID);
+    if (atExit != null) {
+      atExit.accept(name);
+    } else {
+      body.code.evaluate(body.unit.use(Support.AT_EXIT).call(name));
+    }
+  }
+
+  /** Whether a temporary has static storage, as one that lasts as long as a static object does. */
+  boolean holds(Term.Temporary temporary) {
+    return temporary.variable().storage() != Variable.Storage.AUTOMATIC || (atExit != null && temporary.extent() == Term.Extent.BLOCK);
+  }
+
+  CExpr temporary(Term.Temporary temporary) {
+    Variable variable = temporary.variable();
+    Initializer initializer = temporary.initializer();
+    Initializer constant = body.code.isConstantOnly() ? initializer : null;
+    if (!body.unit.globals.has(variable)) {
+      var declaration = new Statement.Declare(variable, null, List.of(), null);
+      CStmt definition = body.unit.globals.prepare(declaration, () -> constant == null ? null : body.initializers.constant(constant, variable.type()));
+      body.unit.globals.declarations().add(definition);
+    }
+    CExpr object = load(variable);
+    if (initializer != null && constant == null) {
+      body.initializers.store(initializer, object, body.version.apply(variable.type()));
+    }
+    if (temporary.construction() != null) {
+      body.terms.effect(temporary.construction());
+    }
+    owe(variable, temporary.destructor());
+    return object;
+  }
+}

@@ -1,0 +1,175 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
+import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
+import boxwood.emit.CType;
+import boxwood.emit.CUnit;
+import boxwood.emit.Name;
+import boxwood.lower.build.Local;
+import boxwood.lower.represent.Attributes;
+import boxwood.lower.specialize.Target;
+import boxwood.typed.Initializer;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.typed.Variable;
+import boxwood.types.Attribute;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Declares, constructs and finds the automatic variables and temporaries of a function. */
+final class Variables {
+  private final Body body;
+  private final Statics statics;
+
+  Variables(Body body) {
+    this.body = body;
+    this.statics = new Statics(body);
+  }
+
+  Statics statics() {
+    return statics;
+  }
+
+  CExpr load(Variable variable) {
+    Local local = body.activation.lookup(variable);
+    if (local != null) {
+      CExpr value = body.code.read(local);
+      return local.isConstant() ? body.places.follow(value, body.version.apply(variable.type())) : value;
+    }
+    if (variable.storage() == Variable.Storage.AUTOMATIC && !body.unit.globals.has(variable)) {
+      throw new Rejection(body.at(), "the local variable '" + variable.name() + "' cannot be used here");
+    }
+    return statics.load(variable);
+  }
+
+  void declare(Statement.Declare declaration) {
+    Variable variable = declaration.variable();
+    body.moveTo(variable.at());
+    if (variable.storage() != Variable.Storage.AUTOMATIC) {
+      statics.declare(declaration);
+      return;
+    }
+    Type type = body.version.apply(variable.type());
+    List<Statement> construction = declaration.construction();
+    Initializer initializer = declaration.initializer();
+    Target destructor = body.guards.needed(declaration.destructor());
+    boolean warned = !body.isQuiet() && construction.isEmpty() && declaration.destructor() == null && variable.at().text().equals(variable.name());
+    Slot slot = allocate(variable, type, warned, true);
+    CExpr object = load(variable);
+    CExpr value = null;
+    FullExpressions.Scope scope = body.fullExpressions.open();
+    if (initializer != null && slot != null) {
+      value = body.initializers.declare(initializer, object, type);
+    } else if (initializer != null) {
+      body.initializers.store(initializer, object, type);
+    }
+    if (slot != null) {
+      slot.fill(value);
+    }
+    for (Statement step : construction) {
+      body.fullExpressions.close(scope);
+      if (step instanceof Statement.Evaluate evaluate) {
+        scope = body.fullExpressions.open();
+        body.terms.effect(evaluate.term());
+      } else {
+        body.statements.statement(step);
+        scope = body.fullExpressions.open();
+      }
+    }
+    finish(scope, destructor == null ? null : body.guards.plan(destructor, variable.type()), object);
+  }
+
+  /** Ends the last step of a construction. The object is owed before that step's temporaries die, since they may throw. */
+  private void finish(FullExpressions.Scope scope, @Nullable Guards.Guard guard, CExpr object) {
+    boolean early = scope.hasGuards();
+    if (guard != null && early) {
+      body.fullExpressions.owe(guard, Term.Extent.BLOCK, Integer.MAX_VALUE);
+      body.guards.arm(guard, object);
+    }
+    body.fullExpressions.close(scope);
+    if (guard != null && !early) {
+      body.guards.declare(guard, object);
+    }
+  }
+
+  /** Declares a variable that the compiler introduces, with a value that needs no statements. */
+  CExpr introduce(Variable variable, CExpr value) {
+    Slot slot = allocate(variable, body.version.apply(variable.type()), false, false);
+    if (slot != null) {
+      slot.fill(value);
+    }
+    return load(variable);
+  }
+
+  CExpr temporary(Term.Temporary temporary) {
+    Variable variable = temporary.variable();
+    if (statics.holds(temporary)) {
+      return statics.temporary(temporary);
+    }
+    Type type = body.version.apply(variable.type());
+    CExpr object = body.fullExpressions.hoisted(type, temporary.extent(), () -> {
+      Slot slot = allocate(variable, type, false, false);
+      if (slot != null) {
+        slot.fill(null);
+      }
+      return load(variable);
+    });
+    if (temporary.initializer() != null) {
+      body.initializers.store(temporary.initializer(), object, type);
+    }
+    if (temporary.construction() != null) {
+      body.terms.effect(temporary.construction());
+    }
+    Target destructor = body.guards.needed(temporary.destructor());
+    if (destructor != null) {
+      Guards.Guard guard = body.guards.plan(destructor, variable.type());
+      body.fullExpressions.owe(guard, temporary.extent(), temporary.order());
+      body.guards.arm(guard, object);
+    }
+    return object;
+  }
+
+  /** The place of a C declaration whose initializer is not yet known. */
+  private record Slot(List<CStmt> gap, CStmt.Declare declaration) {
+    void fill(@Nullable CExpr initializer) {
+      gap.add(new CStmt.Declare(declaration.specifiers(), declaration.type(), declaration.name(), declaration.asmLabel(), declaration.attributes(), null, initializer));
+    }
+  }
+
+  /** Binds the variable to new storage. There is no slot for a dynamic type, which takes no C initializer. */
+  @Nullable
+  private Slot allocate(Variable variable, Type type, boolean warned, boolean passable) {
+    List<Attribute> attributes = Attributes.ofSymbol(variable.annotations().attributes(), false);
+    if (!warned) {
+      attributes.add(CUnit.UNUSED);
+    }
+    if (body.erasure.isDynamic(type)) {
+      body.activation.bind(variable, body.code.local(dynamicStorage(variable, type, attributes), CType.ADDRESS));
+      return null;
+    }
+    CType cType = body.types.of(type);
+    Name name = Name.variable(variable.name());
+    String register = variable.annotations().asmLabel();
+    var gap = new ArrayList<CStmt>(1);
+    body.code.add(new CStmt.Group(gap));
+    body.activation.bind(variable, passable ? body.code.scopedLocal(name, cType) : body.code.local(name, cType));
+    return new Slot(gap, new CStmt.Declare(register == null ? "" : "register ", cType, name, register, attributes, null, null));
+  }
+
+  /** A variable-length array of a fixed type is declared as one, so that a debugger and the sanitizers know it. */
+  private Name dynamicStorage(Variable variable, Type type, List<Attribute> attributes) {
+    Type element = Types.innermostElement(type);
+    if (body.erasure.isDynamic(element)) {
+      return body.places.buffer(variable.name(), type, Attribute.alignment(attributes));
+    }
+    Name array = Name.variable(variable.name());
+    body.code.add(new CStmt.Declare("", new CType.VariableArray(body.types.of(element), body.measures.count(type)), array, null, attributes, null, null));
+    Name address = Name.constant(variable.name());
+    body.code.add(CStmt.Declare.optional(CType.ADDRESS, address, array.as(CType.ADDRESS)));
+    return address;
+  }
+}
