@@ -1,0 +1,84 @@
+// What generated code calls. The compiler prints its own declarations of these (Support.java), and
+// docs/abi.md describes them. An incompatible change renames __boxwood_abi_1.
+#pragma once
+
+#include <stddef.h>
+
+// Generated code calls through C types that differ from the callee's in what they erase.
+#ifdef __clang__
+#define CALLS_ERASED_CODE __attribute__((no_sanitize("function")))
+#else
+#define CALLS_ERASED_CODE
+#endif
+
+// The code of a witness takes its environment, the address of the result and that of each argument.
+typedef void witness1(void *environment, void *result, void *first);
+typedef void witness2(void *environment, void *result, void *first, void *second);
+
+extern const char __boxwood_abi_1;
+
+void __boxwood_start(int argc, char **argv, char **envp);
+void __boxwood_at_exit(void (*destroy)(void));
+void __boxwood_at_thread_exit(void (*destroy)(void));
+
+// The witnesses of types that are only bits. The environment of the last two is the size.
+witness1 __boxwood_nothing;
+witness2 __boxwood_copy_bits;
+witness2 __boxwood_assign_bits;
+
+// Calls a copy constructor on an image of the source, which it is free to change.
+void __boxwood_construct_from_image(witness2 *construct, void *environment, void *to, const void *from, size_t size, size_t alignment);
+
+// The elements of an array that are owed a destructor.
+struct elements {
+  size_t count;
+  char *first;
+  size_t size;
+  witness1 *destroy;
+  void *environment;
+};
+
+// Destroys the elements, last first, even if some of their destructors throw.
+void __boxwood_drop_elements(struct elements *owed);
+
+// A type, as a table describes it.
+struct type {
+  size_t size;
+  size_t alignment;
+  size_t shape;
+};
+
+struct signature {
+  size_t count;
+  struct type result;
+  struct type parameters[];
+};
+
+// The shape of an array.
+size_t __boxwood_repeat(size_t shape, size_t size, size_t count);
+
+// Calls natively typed code on the objects at the given addresses.
+void __boxwood_call_native(void *function, const struct signature *signature, void *result, void *const *arguments);
+
+// Natively typed code that calls a witness. It works for as long as the environment does.
+void *__boxwood_closure(void *code, void *environment, const struct signature *signature);
+
+// One raise of an exception by termination. It starts with the address of the exception's copy.
+struct raise;
+
+// Returns the number of the handler that matches, or 0.
+typedef int matcher(void *frame, void *exception);
+
+// Both return what the body returns, or a negative number if an exception has unwound to here: minus
+// the handler's number, or -1 for a finally block. The caller then owns *caught.
+int __boxwood_try(int (*body)(void *frame), matcher *select, matcher *resume, void *frame, struct raise **caught);
+int __boxwood_protect(int (*body)(void *frame), void *frame, struct raise **caught);
+
+// Gives up the raise, if there is one. The exception dies with its last raise.
+void __boxwood_release(struct raise **raise);
+
+// Takes the raise back after a finally block, and unwinds further.
+_Noreturn void __boxwood_continue(struct raise **raise);
+
+// Raises the same exception again.
+_Noreturn void __boxwood_rethrow(struct raise *raise);

@@ -1,0 +1,225 @@
+// Plain function pointers for witnesses: nested functions that capture, and assertions.
+//
+// A trampoline is a few instructions that load a closure from the data page after their own page, and
+// jump to one common entry. A code page is filled once and then made executable, so none is ever
+// writable and executable together.
+//
+// Closures are never freed. Equal requests share one, and an environment is a static address or a
+// place on a stack, so their number is bounded by the program's code and the depth of its stacks.
+// One lock guards the table and the pool; calling a trampoline takes none.
+#include "native.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { PAGE = 4096, TRAMPOLINE_SIZE = 16, FIRST_BUCKETS = 64, BREAKPOINT = 0xcc };
+
+struct closure {
+  struct closure *next; // in its bucket
+  void *code;
+  void *environment;
+  void *trampoline;
+  struct signature *signature;
+  struct location result;
+  struct location parameters[];
+};
+
+// What a trampoline finds one page after itself.
+struct slot {
+  struct closure *closure;
+  void (*entry)(void);
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct closure **buckets;
+static size_t bucket_count;
+static size_t closure_count;
+static char *next_trampoline;
+
+void __boxwood_closure_entry(void);
+
+static void *checked(void *memory) {
+  if (memory == NULL || memory == MAP_FAILED) {
+    perror("Cforall Runtime error: cannot make a pointer to a nested or polymorphic function");
+    abort();
+  }
+  return memory;
+}
+
+static char *new_page(void) {
+  static const unsigned char instructions[] = {
+      0x4c, 0x8b, 0x15, 0xf9, 0x0f, 0x00, 0x00, // movq PAGE - 7(%rip), %r10
+      0xff, 0x25, 0xfb, 0x0f, 0x00, 0x00,       // jmp *PAGE + 8 - 13(%rip)
+  };
+  char *page = checked(mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  memset(page, BREAKPOINT, PAGE);
+  for (size_t offset = 0; offset < PAGE; offset += TRAMPOLINE_SIZE) {
+    memcpy(page + offset, instructions, sizeof instructions);
+  }
+  return checked(mprotect(page, PAGE, PROT_READ | PROT_EXEC) == 0 ? page : NULL);
+}
+
+static void *new_trampoline(struct closure *closure) {
+  if ((uintptr_t)next_trampoline % PAGE == 0) {
+    // The first goes unused, since clang's sanitizer reads the bytes before a function.
+    next_trampoline = new_page() + TRAMPOLINE_SIZE;
+  }
+  char *trampoline = next_trampoline;
+  next_trampoline += TRAMPOLINE_SIZE;
+  *(struct slot *)(trampoline + PAGE) = (struct slot){closure, __boxwood_closure_entry};
+  return trampoline;
+}
+
+static size_t signature_size(const struct signature *signature) {
+  return sizeof *signature + signature->count * sizeof(struct type);
+}
+
+static struct closure **bucket_of(void *code, void *environment) {
+  uint64_t hash = ((uintptr_t)code * 31 + (uintptr_t)environment) * 0x9e3779b97f4a7c15;
+  return &buckets[(hash >> 32) & (bucket_count - 1)];
+}
+
+static void insert(struct closure *closure) {
+  struct closure **bucket = bucket_of(closure->code, closure->environment);
+  closure->next = *bucket;
+  *bucket = closure;
+}
+
+static void grow_table(void) {
+  struct closure **old = buckets;
+  size_t old_count = bucket_count;
+  bucket_count = old_count == 0 ? FIRST_BUCKETS : old_count * 2;
+  buckets = checked(calloc(bucket_count, sizeof *buckets));
+  for (size_t index = 0; index < old_count; index++) {
+    while (old[index] != NULL) {
+      struct closure *closure = old[index];
+      old[index] = closure->next;
+      insert(closure);
+    }
+  }
+  free(old);
+}
+
+static struct closure *new_closure(void *code, void *environment, const struct signature *signature) {
+  struct closure *closure = checked(malloc(sizeof *closure + signature->count * sizeof(struct location)));
+  closure->code = code;
+  closure->environment = environment;
+  closure->trampoline = new_trampoline(closure);
+  closure->signature = memcpy(checked(malloc(signature_size(signature))), signature, signature_size(signature));
+  struct cursor cursor = {0};
+  closure->result = __boxwood_place_result(&signature->result, &cursor);
+  for (size_t index = 0; index < signature->count; index++) {
+    closure->parameters[index] = __boxwood_place_argument(&signature->parameters[index], &cursor);
+  }
+  return closure;
+}
+
+static bool is_same(const struct closure *closure, void *code, void *environment, const struct signature *signature) {
+  return closure->code == code && closure->environment == environment && closure->signature->count == signature->count &&
+         memcmp(closure->signature, signature, signature_size(signature)) == 0;
+}
+
+void *__boxwood_closure(void *code, void *environment, const struct signature *signature) {
+  pthread_mutex_lock(&lock);
+  if (closure_count == bucket_count) {
+    grow_table();
+  }
+  struct closure *closure = *bucket_of(code, environment);
+  while (closure != NULL && !is_same(closure, code, environment, signature)) {
+    closure = closure->next;
+  }
+  if (closure == NULL) {
+    closure = new_closure(code, environment, signature);
+    insert(closure);
+    closure_count += 1;
+  }
+  pthread_mutex_unlock(&lock);
+  return closure->trampoline;
+}
+
+// Calls a witness on a list of at least INTEGER_REGISTERS words: its environment, result and arguments.
+CALLS_ERASED_CODE static void call_witness(void *code, void **words, size_t count) {
+  if (count <= INTEGER_REGISTERS) {
+    ((void (*)(void *, void *, void *, void *, void *, void *))code)(words[0], words[1], words[2], words[3], words[4], words[5]);
+    return;
+  }
+  struct registers registers = {.x87_count = 0};
+  memcpy(registers.integer, words, sizeof registers.integer);
+  __boxwood_invoke(code, &registers, words + INTEGER_REGISTERS, (count - INTEGER_REGISTERS) * WORD, 2 * WORD);
+}
+
+// A value that travels in registers, gathered in memory.
+struct value {
+  _Alignas(2 * WORD) char bytes[2 * sizeof(long double)];
+};
+
+__attribute__((used, visibility("hidden"))) void __boxwood_closure_dispatch(struct closure *closure, struct registers *registers, char *stack) {
+  const struct signature *signature = closure->signature;
+  struct value values[signature->count + 1];
+  void *words[signature->count + INTEGER_REGISTERS];
+  struct value *result = &values[signature->count];
+  words[0] = closure->environment;
+  words[1] = closure->result.by_address ? (void *)registers->integer[0] : result;
+  for (size_t index = 0; index < signature->count; index++) {
+    const struct location *location = &closure->parameters[index];
+    char *value = (location->area == ON_STACK ? stack : (char *)registers) + location->at[0];
+    if (location->by_address) {
+      memcpy(&value, value, WORD);
+    } else if (location->area == IN_REGISTERS && signature->parameters[index].size > WORD) {
+      value = values[index].bytes;
+      __boxwood_read_registers(registers, location, &signature->parameters[index], value);
+    }
+    words[index + 2] = value;
+  }
+  call_witness(closure->code, words, signature->count + 2);
+  registers->x87_count = closure->result.area == IN_X87 ? closure->result.words : 0;
+  if (!closure->result.by_address) {
+    __boxwood_load_registers(registers, &closure->result, &signature->result, result);
+  }
+}
+
+// Saves the argument registers as a struct registers, dispatches the closure in r10, and loads the result.
+// clang-format off
+__asm__(
+    ".pushsection .text\n"
+    ".globl __boxwood_closure_entry\n"
+    ".hidden __boxwood_closure_entry\n"
+    ".type __boxwood_closure_entry, @function\n"
+    "__boxwood_closure_entry:\n"
+    "  .cfi_startproc\n"
+    "  subq $232, %rsp\n"
+    "  .cfi_def_cfa_offset 240\n"
+    "  movq %rdi, 0(%rsp)\n"
+    "  movq %rsi, 8(%rsp)\n"
+    "  movq %rdx, 16(%rsp)\n"
+    "  movq %rcx, 24(%rsp)\n"
+    "  movq %r8, 32(%rsp)\n"
+    "  movq %r9, 40(%rsp)\n"
+    "  .irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+    "  movaps %xmm\\n, 48+16*\\n(%rsp)\n"
+    "  .endr\n"
+    "  movq %r10, %rdi\n"
+    "  movq %rsp, %rsi\n"
+    "  leaq 240(%rsp), %rdx\n"
+    "  call __boxwood_closure_dispatch\n"
+    "  movq 0(%rsp), %rax\n"
+    "  movq 8(%rsp), %rdx\n"
+    "  movaps 48(%rsp), %xmm0\n"
+    "  movaps 64(%rsp), %xmm1\n"
+    "  cmpq $1, 208(%rsp)\n"
+    "  jb 2f\n"
+    "  je 1f\n"
+    "  fldt 192(%rsp)\n"
+    "1:\n"
+    "  fldt 176(%rsp)\n"
+    "2:\n"
+    "  addq $232, %rsp\n"
+    "  .cfi_def_cfa_offset 8\n"
+    "  ret\n"
+    "  .cfi_endproc\n"
+    ".size __boxwood_closure_entry, . - __boxwood_closure_entry\n"
+    ".popsection\n");
+// clang-format on

@@ -1,0 +1,37 @@
+// The state of exception handling, and what library/bits/exception.hfa calls.
+#pragma once
+
+#include "abi.h"
+
+// The table that every exception starts with a pointer to.
+struct exception_table {
+  const char *identity;
+  size_t size;
+  void (*copy)(void *to, void *from);
+  void (*destroy)(void *exception);
+  const char *(*message)(void *exception);
+};
+
+// A try statement whose body is running.
+struct attempt;
+
+// One for each stack. Only code that runs on that stack touches it.
+struct handlers {
+  struct attempt *innermost;
+  struct attempt *resumable; // the innermost that no running resumption handler hides
+};
+
+// The record of the running stack. Never inlined, since a stack may move to another kernel thread.
+struct handlers *__boxwood_handlers(void);
+
+// Whether the dynamic type of an exception is the one named.
+int __boxwood_is_a(const void *exception, const char *identity);
+
+// Copies the exception and unwinds to its handler. If none matches, returns the raise, which the caller then owns.
+struct raise *__boxwood_terminate(void *exception);
+
+// Runs the resumption handler that matches, and tells whether there was one.
+int __boxwood_try_resume(void *exception);
+
+// Unwinds the whole stack, past every handler, and aborts.
+_Noreturn void __boxwood_cancel(void *exception);

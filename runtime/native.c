@@ -1,0 +1,200 @@
+// Classifies values as the ABI does, and calls natively typed code for boxed code.
+#include "native.h"
+
+#include <string.h>
+
+enum { REGISTER_BYTES = 16 };
+
+static size_t round_up(size_t value, size_t alignment) {
+  return (value + alignment - 1) & -alignment;
+}
+
+size_t __boxwood_repeat(size_t shape, size_t size, size_t count) {
+  size_t whole = (shape & SHAPE_INHERITED) | SHAPE_DECAYS;
+  if (size > 0 && size * count <= REGISTER_BYTES) {
+    for (size_t index = 0; index < count; index++) {
+      whole |= (shape & SHAPE_BYTES) << (index * size);
+    }
+  }
+  return whole;
+}
+
+static bool is_by_address(const struct type *type) {
+  return (type->shape & (SHAPE_PINNED | SHAPE_DECAYS)) != 0;
+}
+
+// Takes a register for each word of the value, if it may and there are enough.
+static bool take_registers(const struct type *type, struct cursor *cursor, struct location *location) {
+  if (type->size > REGISTER_BYTES || (type->shape & (SHAPE_MEMORY | SHAPE_X87)) != 0) {
+    return false;
+  }
+  struct cursor after = *cursor;
+  location->area = IN_REGISTERS;
+  location->words = 0;
+  for (unsigned word = 0; word * WORD < type->size; word++) {
+    bool integer = (type->shape >> (word * WORD) & 0xff) != 0;
+    bool floating = (type->shape >> (REGISTER_BYTES + word * WORD) & 0xff) != 0;
+    bool upper_half = word == 1 && (type->shape & SHAPE_WIDE_VECTOR) != 0 && (type->shape & 0xffff) == 0;
+    if (integer) {
+      location->at[word] = offsetof(struct registers, integer) + after.integers++ * WORD;
+    } else if (upper_half) {
+      location->at[word] = location->at[0] + WORD;
+    } else if (floating) {
+      location->at[word] = offsetof(struct registers, vector) + after.vectors++ * VECTOR_WORDS * WORD;
+    } else {
+      break; // the rest is padding
+    }
+    location->words += 1;
+  }
+  if (after.integers > INTEGER_REGISTERS || after.vectors > VECTOR_REGISTERS) {
+    return false;
+  }
+  *cursor = after;
+  return true;
+}
+
+struct location __boxwood_place_argument(const struct type *type, struct cursor *cursor) {
+  static const struct type pointer = {WORD, WORD, 0xff};
+  struct location location = {.by_address = is_by_address(type)};
+  const struct type *passed = location.by_address ? &pointer : type;
+  if (!take_registers(passed, cursor, &location)) {
+    location.area = ON_STACK;
+    location.at[0] = round_up(cursor->stack, passed->alignment);
+    cursor->stack = round_up(location.at[0] + passed->size, WORD);
+  }
+  return location;
+}
+
+struct location __boxwood_place_result(const struct type *type, struct cursor *cursor) {
+  struct location location = {.by_address = false};
+  struct cursor returned = {0};
+  bool only_x87 = type->size == REGISTER_BYTES && type->shape == SHAPE_X87;
+  if (only_x87 || (type->shape & SHAPE_X87_PAIR) != 0) {
+    location.area = IN_X87;
+    location.words = only_x87 ? 1 : 2;
+  } else if (is_by_address(type) || !take_registers(type, &returned, &location)) {
+    location.by_address = true;
+    cursor->integers += 1;
+  }
+  return location;
+}
+
+static size_t bytes_in_word(const struct type *type, unsigned word) {
+  size_t rest = type->size - word * WORD;
+  return rest < WORD ? rest : WORD;
+}
+
+void __boxwood_load_registers(struct registers *registers, const struct location *location, const struct type *type, const void *value) {
+  if (location->area == IN_X87) {
+    memcpy(registers->x87, value, type->size);
+    return;
+  }
+  for (unsigned word = 0; word < location->words; word++) {
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)value + word * WORD, bytes_in_word(type, word));
+    if ((type->shape & SHAPE_SIGNED) != 0) {
+      // Clang's functions expect their callers to have widened these.
+      bits = (uint64_t)(type->size == 1 ? (int64_t)(int8_t)bits : (int64_t)(int16_t)bits);
+    }
+    memcpy((char *)registers + location->at[word], &bits, WORD);
+  }
+}
+
+void __boxwood_read_registers(const struct registers *registers, const struct location *location, const struct type *type, void *value) {
+  if (location->area == IN_X87) {
+    memcpy(value, registers->x87, type->size);
+    return;
+  }
+  for (unsigned word = 0; word < location->words; word++) {
+    memcpy((char *)value + word * WORD, (const char *)registers + location->at[word], bytes_in_word(type, word));
+  }
+}
+
+void __boxwood_call_native(void *function, const struct signature *signature, void *result, void *const *arguments) {
+  size_t room = 1;
+  size_t alignment = REGISTER_BYTES;
+  for (size_t index = 0; index < signature->count; index++) {
+    const struct type *type = &signature->parameters[index];
+    room += is_by_address(type) ? WORD : type->size + type->alignment + WORD;
+    alignment = type->alignment > alignment ? type->alignment : alignment;
+  }
+  char stack[room];
+  struct registers registers;
+  struct cursor cursor = {0};
+  struct location returned = __boxwood_place_result(&signature->result, &cursor);
+  registers.integer[0] = (uintptr_t)result;
+  registers.x87_count = returned.area == IN_X87 ? returned.words : 0;
+  for (size_t index = 0; index < signature->count; index++) {
+    const struct type *type = &signature->parameters[index];
+    struct location location = __boxwood_place_argument(type, &cursor);
+    char *area = location.area == ON_STACK ? stack : (char *)&registers;
+    if (location.by_address) {
+      memcpy(area + location.at[0], &arguments[index], WORD);
+    } else if (location.area == ON_STACK) {
+      memcpy(area + location.at[0], arguments[index], type->size);
+    } else {
+      __boxwood_load_registers(&registers, &location, type, arguments[index]);
+    }
+  }
+  __boxwood_invoke(function, &registers, stack, cursor.stack, alignment);
+  if (!returned.by_address) {
+    __boxwood_read_registers(&registers, &returned, &signature->result, result);
+  }
+}
+
+// clang-format off
+__asm__(
+    ".pushsection .text\n"
+    ".globl __boxwood_invoke\n"
+    ".hidden __boxwood_invoke\n"
+    ".type __boxwood_invoke, @function\n"
+    "__boxwood_invoke:\n"
+    "  .cfi_startproc\n"
+    "  pushq %rbp\n"
+    "  .cfi_def_cfa_offset 16\n"
+    "  .cfi_offset %rbp, -16\n"
+    "  movq %rsp, %rbp\n"
+    "  .cfi_def_cfa_register %rbp\n"
+    "  pushq %rbx\n"
+    "  .cfi_offset %rbx, -24\n"
+    "  movq %rdi, %r11\n"
+    "  movq %rsi, %rbx\n"
+    "  subq %rcx, %rsp\n"
+    "  negq %r8\n"
+    "  andq %r8, %rsp\n"
+    "1:\n"
+    "  subq $8, %rcx\n"
+    "  jb 2f\n"
+    "  movq (%rdx,%rcx), %rax\n"
+    "  movq %rax, (%rsp,%rcx)\n"
+    "  jmp 1b\n"
+    "2:\n"
+    "  movq 0(%rbx), %rdi\n"
+    "  movq 8(%rbx), %rsi\n"
+    "  movq 16(%rbx), %rdx\n"
+    "  movq 24(%rbx), %rcx\n"
+    "  movq 32(%rbx), %r8\n"
+    "  movq 40(%rbx), %r9\n"
+    "  .irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+    "  movups 48+16*\\n(%rbx), %xmm\\n\n"
+    "  .endr\n"
+    "  movl $8, %eax\n"
+    "  call *%r11\n"
+    "  movq %rax, 0(%rbx)\n"
+    "  movq %rdx, 8(%rbx)\n"
+    "  movups %xmm0, 48(%rbx)\n"
+    "  movups %xmm1, 64(%rbx)\n"
+    "  cmpq $1, 208(%rbx)\n"
+    "  jb 3f\n"
+    "  fstpt 176(%rbx)\n"
+    "  je 3f\n"
+    "  fstpt 192(%rbx)\n"
+    "3:\n"
+    "  movq -8(%rbp), %rbx\n"
+    "  leave\n"
+    "  .cfi_def_cfa %rsp, 8\n"
+    "  ret\n"
+    "  .cfi_endproc\n"
+    ".size __boxwood_invoke, . - __boxwood_invoke\n"
+    ".popsection\n");
+// clang-format on
