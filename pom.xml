@@ -20,7 +20,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <!-- tools/format reads this line. -->
-    <java-format.version>1.28.0</java-format.version>
+    <java-format.version>1.33.0</java-format.version>
     <!-- Symbols, scopes and tree nodes are compared by identity on purpose. -->
     <errorprone.options>-XepOpt:NullAway:AnnotatedPackages=boxwood -Xep:ReferenceEquality:OFF -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
@@ -150,24 +150,18 @@
         </executions>
       </plugin>
 
-      <!-- The formatter parses with the JDK it runs on, so it cannot run inside an older Maven JVM. -->
+      <!-- The formatter parses with the JDK that Maven runs on, so tools/lint starts this on JDK 25. -->
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.1</version>
-        <executions>
-          <execution>
-            <id>check-format</id>
-            <phase>verify</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${project.basedir}/tools/format</executable>
-              <commandlineArgs>--check src</commandlineArgs>
-            </configuration>
-          </execution>
-        </executions>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+        <configuration>
+          <java>
+            <googleJavaFormat>
+              <version>${java-format.version}</version>
+            </googleJavaFormat>
+          </java>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -79,8 +79,19 @@ final class EnumFunctions {
         constants.put(
             items.size(), integer == null ? term : new Term.IntegerConstant(type.bare(), integer));
       }
+      // Read again in an enumeration that inlines this one, the names in it would be overloaded.
+      if (integer != null && type.bare() instanceof Basic) {
+        value = new Init.Single(item.at(), literal(item.at(), integer));
+      }
     }
     items.add(new TypeSyntax.EnumItem(item.at(), item.name(), value, false));
+  }
+
+  private static Expr literal(Span place, BigInteger value) {
+    return new Expr.IntegerLiteral(
+        place,
+        value,
+        value.bitLength() < Long.SIZE ? TypeSyntax.Keyword.LONG : TypeSyntax.Keyword.INT128);
   }
 
   private Expr successor(Span place) {
@@ -88,10 +99,7 @@ final class EnumFunctions {
       return new Expr.IntegerLiteral(place, BigInteger.ZERO, TypeSyntax.Keyword.ZERO);
     }
     if (constants.get(items.size() - 1) instanceof Term.IntegerConstant previous) {
-      return new Expr.IntegerLiteral(
-          place,
-          previous.value().add(BigInteger.ONE),
-          previous.value().bitLength() < 63 ? TypeSyntax.Keyword.LONG : TypeSyntax.Keyword.INT128);
+      return literal(place, previous.value().add(BigInteger.ONE));
     }
     if (!(items.getLast().value() instanceof Init.Single previous)) {
       throw new Rejection(place, "this enumerator needs a value");
