@@ -40,12 +40,9 @@ final class LineMarkers {
     int open = rest.indexOf('"');
     int close = rest.lastIndexOf('"');
     if (open < close) {
-      boolean fromCommandLine = file.startsWith("<");
       file = unescape(rest.substring(open + 1, close));
       Origin known = origins.get(file);
-      // The prelude comes from the command line, so only its own pragma flags it, a line too late.
-      boolean prelude = fromCommandLine && file.endsWith("/prelude.hfa");
-      origin = known != null ? known : classify(file, prelude || rest.indexOf('3', close) >= 0);
+      origin = known != null ? known : classify(file, rest.indexOf('3', close) >= 0);
       origins.put(file, origin);
     }
     source.mark(new Marker(Math.min(end + 1, text.length()), file, (int) line, origin));

@@ -1,0 +1,3 @@
+#include_next <malloc.h>
+
+#include <heap.hfa>
