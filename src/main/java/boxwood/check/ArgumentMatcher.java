@@ -97,7 +97,7 @@ final class ArgumentMatcher {
         && !(wanted instanceof Type.Pointer && offered instanceof Basic && offered != Basic.ZERO);
   }
 
-  private static boolean isTransparent(Type type) {
+  static boolean isTransparent(Type type) {
     return type.bare() instanceof Type.Instance instance
         && Attribute.has(instance.aggregate().attributes(), "transparent_union");
   }

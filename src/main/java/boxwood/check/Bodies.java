@@ -4,10 +4,13 @@ import boxwood.diagnostics.Rejection;
 import boxwood.syntax.tree.Decl;
 import boxwood.syntax.tree.TypeSyntax;
 import boxwood.typed.Assumption;
+import boxwood.typed.Initializer;
 import boxwood.typed.Routine;
 import boxwood.typed.Statement;
+import boxwood.typed.Term;
 import boxwood.typed.Variable;
 import boxwood.types.Attribute;
+import boxwood.types.Conversions;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.Types;
@@ -20,6 +23,7 @@ final class Bodies {
   private final Site site;
   private final Routine routine;
   private final Type.Function type;
+  private final List<Statement> conversions = new ArrayList<>();
 
   /** {@code outer} is where the function is declared, and {@code type} its type there. */
   Bodies(Site outer, Routine routine, Type.Function type) {
@@ -44,6 +48,7 @@ final class Bodies {
     Statement.Block body =
         frame.block(
             () -> {
+              conversions.forEach(frame::emit);
               Site inner =
                   definition.with().isEmpty()
                       ? site
@@ -100,11 +105,28 @@ final class Bodies {
                   : new Attributes(site).check(parameter.attributes()),
               null);
       parameters.add(variable);
-      if (parameter.name() != null) {
+      if (site.isC()
+          && CConversions.isScalar(own)
+          && !Conversions.canAlias(own, declared)
+          && !Types.isVariablyModified(own)) {
+        declare(narrowed(variable, own));
+      } else if (parameter.name() != null) {
         declare(variable);
       }
     }
     return parameters;
+  }
+
+  /** An old-style definition may declare a parameter narrower than its prototype passes it. */
+  private Variable narrowed(Variable passed, Type own) {
+    Variable variable = site.frame().local(passed.at(), passed.name(), own);
+    conversions.add(
+        new Statement.Declare(
+            variable,
+            new Initializer.Whole(Terms.cast(own, new Term.Load(passed))),
+            List.of(),
+            null));
+    return variable;
   }
 
   private void declare(Variable parameter) {

@@ -2,6 +2,7 @@ package boxwood.check;
 
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Expr;
 import boxwood.syntax.tree.Operator;
@@ -47,6 +48,9 @@ final class CallBuilder {
       return Terms.sequence(effects, indirect(callee, Objects.requireNonNull(pointer), type));
     }
     entry.requireUsable(at);
+    if (entry.at().origin() == SourceText.Origin.LIBRARY) {
+      coercions.acceptTemporaries();
+    }
     addDefaults(entry, type, match.missing());
     Operator operator = Operator.named(entry.name());
     Term first = pending.isEmpty() ? Terms.NOTHING : pending.getFirst();

@@ -1,6 +1,7 @@
 package boxwood.check;
 
 import boxwood.diagnostics.Log;
+import boxwood.syntax.Dialect;
 import boxwood.syntax.tree.Decl;
 import boxwood.typed.Program;
 import java.util.List;
@@ -15,7 +16,8 @@ public final class Checker {
    * @param wrapMain whether {@code main} gets Cforall linkage and a generated C entry point
    * @param builtins prototypes of the C compiler's built-in functions, one a line
    */
-  public record Options(boolean eager, boolean wrapMain, Supplier<String> builtins) {}
+  public record Options(
+      Dialect dialect, boolean eager, boolean wrapMain, Supplier<String> builtins) {}
 
   /** The program is fit to lower only if the log then holds no error. */
   public static Program check(List<Decl> declarations, Options options, Log log) {

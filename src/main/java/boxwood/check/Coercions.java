@@ -28,9 +28,16 @@ final class Coercions {
   private final Site site;
   private final Span at;
 
+  private boolean warnsOfTemporaries = true;
+
   Coercions(Site site, Span at) {
     this.site = site;
     this.at = at;
+  }
+
+  /** The library's functions take temporaries by reference on purpose, such as a substring. */
+  void acceptTemporaries() {
+    warnsOfTemporaries = false;
   }
 
   Term convert(Term term, Type to) {
@@ -233,7 +240,8 @@ final class Coercions {
       return site.frame().image(at, term, Term.Extent.BLOCK);
     }
     boolean isMember = term instanceof Term.Member || term instanceof Term.Component;
-    if (!Terms.isLvalue(term)
+    if (warnsOfTemporaries
+        && !Terms.isLvalue(term)
         && !isMember
         && !Types.isReference(term.type())
         && !Types.isConst(wanted)) {

@@ -99,6 +99,9 @@ final class Contexts {
   }
 
   Term converted(Span at, List<Reading> readings, Type target) {
+    if (site.isC()) {
+      return new CConversions(site, at).assign(build(at, readings.getFirst()), target);
+    }
     List<Reading> conversions = conversions(at, readings, target, false);
     if (conversions.isEmpty()) {
       throw new Rejection(noConversion(at, readings, target));
@@ -183,6 +186,9 @@ final class Contexts {
 
   /** Any condition {@code c} means {@code c != 0}. */
   Term condition(Expr expr) {
+    if (site.isC()) {
+      return CExpressions.condition(site, expr);
+    }
     return build(expr.at(), conditionReading(expr.at(), interpret(expr, null)));
   }
 

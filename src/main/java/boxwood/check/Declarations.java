@@ -33,7 +33,7 @@ final class Declarations {
   @Nullable private SharedClause shared;
 
   Declarations(Site site) {
-    this(site, Specifiers.NONE);
+    this(site, site.isC() ? Specifiers.NONE.withLinkage(true) : Specifiers.NONE);
   }
 
   private Declarations(Site site, Specifiers around) {

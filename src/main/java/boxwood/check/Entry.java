@@ -96,7 +96,7 @@ final class Entry {
   }
 
   Type type() {
-    return symbol instanceof Variable variable ? variable.type() : type;
+    return kind == Kind.WRITTEN ? symbol().type() : type;
   }
 
   boolean isFunction() {
@@ -106,7 +106,7 @@ final class Entry {
   /** The type of the function that this is, points to or refers to. */
   @Nullable
   Type.Function callable() {
-    return functionIn(type);
+    return functionIn(type());
   }
 
   @Nullable

@@ -131,7 +131,9 @@ final class Enumerations {
       String name,
       Enumeration type,
       BigInteger value) {
-    var enumerator = new Enumerator(at, name, Types.qualify(type, Qualifiers.CONST), value);
+    var enumerator =
+        new Enumerator(
+            at, name, site.isC() ? typeInC(value) : Types.qualify(type, Qualifiers.CONST), value);
     Entry entry = Entry.written(enumerator);
     Entry earlier = inner.scope().redeclared(entry);
     if (earlier != null) {
@@ -144,6 +146,16 @@ final class Enumerations {
     if (!syntax.hidden()) {
       site.scope().home(false).declare(Entry.written(enumerator));
     }
+  }
+
+  /** An int, as far as the value allows. */
+  private static Type typeInC(BigInteger value) {
+    for (Basic candidate : List.of(Basic.INT, Basic.UNSIGNED_INT, Basic.LONG)) {
+      if (Constants.wrap(value, candidate).equals(value)) {
+        return candidate;
+      }
+    }
+    return Basic.UNSIGNED_LONG;
   }
 
   private void defineCforall(

@@ -40,6 +40,9 @@ final class Expressions {
 
   /** Never empty. The target is what a cast or initializer directly around the expression wants. */
   List<Reading> interpret(Expr expr, @Nullable Type target) {
+    if (site.isC()) {
+      return one(CExpressions.check(site, expr));
+    }
     List<Reading> readings = direct(expr, target);
     List<Reading> all = new ExtraReadings(site, expr.at()).addTo(readings);
     return all == readings || expr instanceof Expr.Name ? all : pruned(expr, all);
@@ -49,7 +52,8 @@ final class Expressions {
     return new Pruning(site, expr.at()).require(readings);
   }
 
-  private List<Reading> direct(Expr expr, @Nullable Type target) {
+  /** The readings of the expression itself, without any that it may also stand for. */
+  List<Reading> direct(Expr expr, @Nullable Type target) {
     Span at = expr.at();
     return switch (expr) {
       case Expr.Name name -> new Names(site).readings(at, name.name());
@@ -100,7 +104,7 @@ final class Expressions {
       case Expr.VaArg argument -> List.of(new Builtins(site, at).nextArgument(argument));
       case Expr.TypesCompatible test -> one(new Builtins(site, at).typesCompatible(test));
       case Expr.ComplexPart part -> List.of(new Builtins(site, at).complexPart(part));
-      case Expr.Generic generic -> direct(new Builtins(site, at).associationOf(generic), target);
+      case Expr.Generic generic -> interpret(new Builtins(site, at).associationOf(generic), target);
       case Expr.StatementExpr block -> List.of(new Statements(site).valued(block));
       case Expr.Unsupported unsupported -> throw Rejection.unsupported(at, unsupported.construct());
     };

@@ -91,7 +91,10 @@ final class Fields {
     Span at = declaration.at();
     if (base instanceof TypeSyntax.Aggregate inner && inner.members() == null) {
       Tag known = site.scope().tag(Objects.requireNonNull(inner.name()));
-      if (known == null || known.generated() == null || at.origin() == SourceText.Origin.SYSTEM) {
+      if (known == null
+          || known.generated() == null
+          || site.isC()
+          || at.origin() == SourceText.Origin.SYSTEM) {
         new Aggregates(site).declare(inner, List.of());
         return;
       }

@@ -58,11 +58,22 @@ final class FunctionDeclarations {
       throw new Rejection(at, "a function cannot have an initializer");
     }
     Entry fresh = Entry.written(routine(type, definition != null));
-    Entry entry = merge(fresh, definition != null);
-    if (entry != fresh && definition != null && isOptionalInline()) {
+    Entry entry =
+        site.isC()
+            ? site.unit()
+                .cNames()
+                .declare(site, fresh, ((Routine) fresh.symbol()).enclosing() == null)
+            : merge(fresh, definition != null);
+    var routine = (Routine) entry.symbol();
+    if (routine != fresh.symbol() && definition != null && isOptionalInline()) {
       return;
     }
-    var routine = (Routine) entry.symbol();
+    if (site.isC()
+        && site.frame().routine() == null
+        && !followsGnuInlineRules()
+        && (!specifiers.has(Decl.Storage.INLINE) || specifiers.has(Decl.Storage.EXTERN))) {
+      site.unit().cNames().noteExternal(site.unit(), routine);
+    }
     routine
         .annotations()
         .add(
@@ -77,7 +88,9 @@ final class FunctionDeclarations {
       entry.delete("it is deleted here");
     } else if (definition != null) {
       ObjectDeclarations.claimDefinition(entry, at);
-      define(routine, type, definition);
+      define(routine, site.isC() ? routine.type() : type, definition);
+    } else if (Attribute.has(routine.annotations().attributes(), "alias")) {
+      site.unit().addRoot(routine);
     }
   }
 
@@ -94,7 +107,7 @@ final class FunctionDeclarations {
         outer != null
             && !specifiers.has(Decl.Storage.EXTERN)
             && (isDefinition || site.scope().nestedFunctions().contains(name));
-    if (outer != null && !nested) {
+    if (outer != null && !nested && !site.isC()) {
       var probe = new Signature(name, type);
       for (Entry entry : site.scope().lookup(name)) {
         if (entry.kind() == Entry.Kind.WRITTEN
@@ -252,18 +265,22 @@ final class FunctionDeclarations {
     }
   }
 
+  private boolean followsGnuInlineRules() {
+    return Attributes.find(specifiers.attributes(), "gnu_inline") != null;
+  }
+
   private Routine.Inlining inlining(Routine routine) {
     if (!specifiers.has(Decl.Storage.INLINE)) {
       return Routine.Inlining.NONE;
     }
-    boolean gnuRules = Attributes.find(specifiers.attributes(), "gnu_inline") != null;
+    boolean isOnlyInline =
+        followsGnuInlineRules()
+            ? specifiers.has(Decl.Storage.EXTERN)
+            : !specifiers.has(Decl.Storage.EXTERN) && !site.unit().cNames().isExternal(routine);
     return switch (routine.linkage()) {
       case INTERNAL -> Routine.Inlining.HINT;
       case CFORALL -> Routine.Inlining.ONLY;
-      case C ->
-          gnuRules == specifiers.has(Decl.Storage.EXTERN)
-              ? Routine.Inlining.ONLY
-              : Routine.Inlining.HINT;
+      case C -> isOnlyInline ? Routine.Inlining.ONLY : Routine.Inlining.HINT;
     };
   }
 }

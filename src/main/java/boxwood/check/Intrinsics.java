@@ -312,7 +312,7 @@ final class Intrinsics {
     }
   }
 
-  private static Type maskOf(Type.Vector vector) {
+  static Type maskOf(Type.Vector vector) {
     Basic element =
         switch (vector.element().size()) {
           case 1 -> Basic.SIGNED_CHAR;

@@ -72,7 +72,33 @@ final class ObjectDeclarations {
     }
   }
 
-  void declare(Type written) {
+  void declare(Type type) {
+    if (site.isC()) {
+      declareInC(type);
+    } else {
+      declareInCforall(type);
+    }
+  }
+
+  private void declareInC(Type type) {
+    CNames names = site.unit().cNames();
+    boolean atFileScope = site.frame().routine() == null;
+    boolean isExtern = specifiers.has(Decl.Storage.EXTERN);
+    Entry entry = names.declare(site, Entry.written(variable(type)), atFileScope || isExtern);
+    var variable = (Variable) entry.symbol();
+    variable
+        .annotations()
+        .add(new Attributes(site).check(specifiers.attributes()), declarator.asmLabel());
+    if (declarator.initializer() != null || (!atFileScope && !isExtern)) {
+      claimDefinition(entry, at);
+      names.setTentative(variable, false);
+      define(variable);
+    } else if (!isExtern && entry.definition() == null) {
+      names.setTentative(variable, true);
+    }
+  }
+
+  private void declareInCforall(Type written) {
     boolean isTable = Declarations.specifierOf(declarator.type()) instanceof TypeSyntax.Vtable;
     Type type = isTable ? Types.qualify(written, Qualifiers.CONST) : written;
     boolean isDefinition = !specifiers.has(Decl.Storage.EXTERN) || declarator.initializer() != null;
@@ -120,7 +146,7 @@ final class ObjectDeclarations {
     boolean external =
         specifiers.has(Decl.Storage.EXTERN)
             || (owner == null && !specifiers.has(Decl.Storage.STATIC) && declarator.name() != null);
-    if (external && owner != null) {
+    if (external && owner != null && !site.isC()) {
       var probe = new Signature(name, type);
       for (Entry entry : site.unit().fileSite().scope().lookup(name)) {
         if (entry.symbolOrNull() instanceof Variable global && entry.signature().equals(probe)) {

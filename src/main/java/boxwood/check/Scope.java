@@ -1,6 +1,7 @@
 package boxwood.check;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.syntax.Dialect;
 import boxwood.types.Aggregate;
 import boxwood.types.Forall;
 import boxwood.types.Type;
@@ -30,6 +31,7 @@ final class Scope {
   /** What all the scopes of a unit share. */
   private static final class Shared {
     int sequence;
+    boolean isC;
     final Set<String> assertedNames = new HashSet<>();
   }
 
@@ -60,8 +62,10 @@ final class Scope {
     this.assertedNamesSeen = shared.assertedNames.size();
   }
 
-  static Scope file() {
-    return new Scope(null, Kind.FILE, new Shared(), Integer.MAX_VALUE);
+  static Scope file(Dialect dialect) {
+    var shared = new Shared();
+    shared.isC = dialect == Dialect.C;
+    return new Scope(null, Kind.FILE, shared, Integer.MAX_VALUE);
   }
 
   Scope child(Kind childKind) {
@@ -91,7 +95,8 @@ final class Scope {
 
   /** The nearest file or block scope, or with {@code orAggregate} also an aggregate's. */
   Scope home(boolean orAggregate) {
-    boolean passes = kind == Kind.CLAUSE || (kind == Kind.AGGREGATE && !orAggregate);
+    boolean passes =
+        kind == Kind.CLAUSE || (kind == Kind.AGGREGATE && (!orAggregate || shared.isC));
     return passes && parent != null ? parent.home(orAggregate) : this;
   }
 
@@ -148,11 +153,13 @@ final class Scope {
         .toList();
   }
 
-  /** Every visible entry under a name or head. An inner one hides only an equal signature. */
+  /** Every visible entry under a name or head. In Cforall, only an equal signature hides. */
   List<Entry> lookup(Object key) {
     var found = new ArrayList<Entry>();
     int limit = Integer.MAX_VALUE;
-    for (Scope scope = this; scope != null; scope = scope.parent) {
+    for (Scope scope = this;
+        scope != null && (found.isEmpty() || !shared.isC);
+        scope = scope.parent) {
       List<Entry> bucket = scope.values.get(key);
       if (bucket != null) {
         addVisible(bucket, limit, found);
@@ -230,7 +237,7 @@ final class Scope {
     int limit = Integer.MAX_VALUE;
     for (Scope scope = this; scope != null; scope = scope.parent) {
       if ((!tagOnly && visible(scope.types.get(name), limit) != null)
-          || visible(scope.tags.get(name), limit) != null) {
+          || ((tagOnly || !shared.isC) && visible(scope.tags.get(name), limit) != null)) {
         return scope;
       }
       limit = Math.min(limit, scope.parentLimit);

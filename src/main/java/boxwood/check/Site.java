@@ -1,6 +1,7 @@
 package boxwood.check;
 
 import boxwood.diagnostics.Rejection;
+import boxwood.syntax.Dialect;
 import boxwood.typed.Routine;
 import boxwood.types.Type;
 
@@ -8,6 +9,10 @@ import boxwood.types.Type;
 record Site(Unit unit, Scope scope, Frame frame) {
   Site in(Scope inner) {
     return new Site(unit, inner, frame);
+  }
+
+  boolean isC() {
+    return unit.options().dialect() == Dialect.C;
   }
 
   Site nested() {

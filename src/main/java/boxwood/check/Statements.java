@@ -265,6 +265,9 @@ final class Statements {
     if (Types.isVoid(type)) {
       evaluate(exit.at(), value == null ? Terms.NOTHING : contexts.discarded(value));
       frame.emit(new Statement.Return(exit.at(), null));
+    } else if (site.isC()) {
+      frame.emit(
+          new Statement.Return(exit.at(), value == null ? null : contexts.converted(value, type)));
     } else if (value == null) {
       throw new Rejection(
           exit.at(), "this function must return a value of type " + TypeNames.quoted(type));

@@ -9,6 +9,7 @@ import boxwood.syntax.tree.Stmt;
 import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.types.Basic;
+import boxwood.types.Enumeration;
 import boxwood.types.Type;
 import boxwood.types.Types;
 import java.math.BigInteger;
@@ -57,7 +58,9 @@ final class Switches {
     List<Stmt> statements =
         syntax.body() instanceof Stmt.Block block ? block.statements() : List.of(syntax.body());
     int leading = 0;
-    while (leading < statements.size() && statements.get(leading) instanceof Stmt.Declare) {
+    while (!site.isC()
+        && leading < statements.size()
+        && statements.get(leading) instanceof Stmt.Declare) {
       leading++;
     }
     Site inner = site.nested();
@@ -82,7 +85,10 @@ final class Switches {
 
   private Term controllingValue() {
     Term value = new Contexts(site).integral(syntax.value());
-    type = value.type().bare() instanceof Basic basic ? basic.promoted() : value.type().bare();
+    type =
+        value.type().bare() instanceof Enumeration && !site.isC()
+            ? value.type().bare()
+            : Objects.requireNonNull(CConversions.promoted(value));
     return Terms.cast(type, value);
   }
 
@@ -107,7 +113,7 @@ final class Switches {
    * in C. Returns the site for the next clause.
    */
   private Site clause(Site outer, List<Stmt> statements, boolean isLast) {
-    Site inner = outer.nested();
+    Site inner = site.isC() ? outer : outer.nested();
     Frame frame = site.frame();
     Statements.placeIfUsed(site, syntax.at(), nextClause);
     nextClause = new Jumps.Target("next");
@@ -119,7 +125,8 @@ final class Switches {
     List<Statement> body = frame.collect(() -> new Statements(inner).checkAll(rest));
     boolean constructs = jumps.region() != region;
     jumps.returnTo(region);
-    boolean declares = rest.stream().anyMatch(statement -> statement instanceof Stmt.Declare);
+    boolean declares =
+        site.isC() || rest.stream().anyMatch(statement -> statement instanceof Stmt.Declare);
     (constructs || !declares ? List.<Statement>of(new Statement.Block(body)) : body)
         .forEach(frame::emit);
     if (syntax.choose() && !isLast) {

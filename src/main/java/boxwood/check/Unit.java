@@ -39,6 +39,7 @@ final class Unit {
   private final Map<String, Diagnostic> failedNames = new HashMap<>();
   private final IntrinsicRoutines intrinsicRoutines = new IntrinsicRoutines();
   private final BuiltinPrototypes builtins;
+  private final CNames cNames = new CNames();
   private final Packing packing = new Packing();
   private final Set<Object> customCopiedHeads = new HashSet<>();
   @Nullable private Routine main;
@@ -47,7 +48,7 @@ final class Unit {
     this.options = options;
     this.log = log;
     this.builtins = new BuiltinPrototypes(options.builtins());
-    this.fileSite = new Site(this, Scope.file(), Frame.file(globals));
+    this.fileSite = new Site(this, Scope.file(options.dialect()), Frame.file(globals));
   }
 
   Checker.Options options() {
@@ -64,6 +65,10 @@ final class Unit {
 
   BuiltinPrototypes builtins() {
     return builtins;
+  }
+
+  CNames cNames() {
+    return cNames;
   }
 
   Packing packing() {
@@ -138,6 +143,7 @@ final class Unit {
   }
 
   Program finish() {
+    cNames.defineTentatives(fileSite);
     while (!queue.isEmpty()) {
       try {
         queue.remove().run();

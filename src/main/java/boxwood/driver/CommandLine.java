@@ -116,6 +116,7 @@ final class CommandLine {
       case "-debug", "-nodebug" -> options.debug = word.equals("-debug");
       case "-quiet", "-noquiet" -> options.banner = word.equals("-noquiet");
       case "-help", "-nohelp" -> options.briefHelp = word.equals("-help");
+      case "-ftranslate-c" -> options.translateC = true;
       case "-fspecialize", "-fno-specialize" -> options.specialize = word.equals("-fspecialize");
       case "--help" -> options.help = true;
       case "--version" -> options.version = true;

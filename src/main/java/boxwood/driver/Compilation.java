@@ -3,6 +3,7 @@ package boxwood.driver;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.syntax.Dialect;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +43,8 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
 
   @Override
   public boolean run(Caller caller) throws IOException {
-    if (!source.isCforall()) {
+    if (!source.isCforall()
+        && !(source.isC() && (options.translateC || options.goal == Goal.C_SOURCE))) {
       return compileForeign(caller);
     }
     if (options.goal == Goal.PREPROCESSED) {
@@ -54,7 +56,10 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
     }
     Optional<String> code =
         new Translation(tools.installation(), options, caller)
-            .translate(source.path(), preprocessed.toString(ISO_8859_1));
+            .translate(
+                source.path(),
+                source.isCforall() ? Dialect.CFORALL : Dialect.C,
+                preprocessed.toString(ISO_8859_1));
     if (code.isEmpty()) {
       return false;
     }
@@ -66,7 +71,16 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
   }
 
   private List<String> preprocessorCommand(Caller caller) {
-    List<String> command = cforallCommand(caller);
+    List<String> command = compilerCommand(caller);
+    if (source.isCforall()) {
+      addCforallEnvironment(command);
+    }
+    addSourceFlags(command);
+    Collections.addAll(command, "-E", "-x", "c", source.path());
+    return command;
+  }
+
+  private void addCforallEnvironment(List<String> command) {
     command.addAll(CFORALL_MACROS);
     if (options.debug) {
       command.add("-D__CFA_DEBUG__");
@@ -81,9 +95,6 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
     if (options.prelude) {
       Collections.addAll(command, "-include", tools.installation().prelude().toString());
     }
-    addSourceFlags(command);
-    Collections.addAll(command, "-E", "-x", "c", source.path());
-    return command;
   }
 
   private void emit(String code, Caller caller) {
@@ -100,7 +111,7 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
     }
     Path generated = tools.scratch().file(source.stem() + ".i");
     Files.write(generated, code.getBytes(ISO_8859_1));
-    List<String> command = cforallCommand(caller);
+    List<String> command = compilerCommand(caller);
     Collections.addAll(
         command, "-Wno-deprecated", "-Wno-strict-aliasing", "-Wno-cast-function-type");
     if (tools.compiler().isClang()) {
@@ -114,9 +125,7 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
   private boolean compileForeign(Caller caller) throws IOException {
     if (options.goal == Goal.C_SOURCE) {
       throw new Failure(
-          "--emit-c translates only Cforall; put -x cfa before "
-              + source.path()
-              + " to read it so");
+          "--emit-c translates only Cforall and C, and " + source.path() + " is neither");
     }
     List<String> command = tools.compiler().command(options, caller);
     addSourceFlags(command);
@@ -128,9 +137,11 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
   }
 
   /** The defaults come before the user's options, which may override them. */
-  private List<String> cforallCommand(Caller caller) {
+  private List<String> compilerCommand(Caller caller) {
     List<String> command = new ArrayList<>(tools.compiler().command(options, caller));
-    command.addAll(tools.compiler().words().size(), CFORALL_SEMANTICS);
+    if (source.isCforall()) {
+      command.addAll(tools.compiler().words().size(), CFORALL_SEMANTICS);
+    }
     return command;
   }
 

@@ -18,6 +18,7 @@ final class Help {
         -x cfa                         read the files that follow as Cforall
         -debug, -nodebug               use the checking library (default) or the fast one
         -fspecialize, -fno-specialize  clone polymorphic functions for their types (default from -O1)
+        -ftranslate-c                  pass C files through the front end, as --emit-c does
         -w, -Wno-NAME, -Werror[=NAME]  control warnings, Boxwood's and the C compiler's
         -XCFA,--eager                  also check the unused parts of library headers
         -save-temps                    keep the generated C as NAME.ifa

@@ -17,6 +17,10 @@ sealed interface Input {
       return CFORALL.equals(language);
     }
 
+    boolean isC() {
+      return language == null ? path.endsWith(".c") : language.equals("c");
+    }
+
     boolean isStandardInput() {
       return path.equals("-");
     }

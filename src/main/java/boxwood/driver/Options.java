@@ -47,6 +47,10 @@ final class Options {
 
   // Null until an option overrides the default.
   @Nullable Boolean specialize;
+
+  /** Whether C files go through the front end too. */
+  boolean translateC;
+
   @Nullable Boolean lineMarkers;
   @Nullable Boolean colour;
 

@@ -8,6 +8,7 @@ import boxwood.diagnostics.Renderer;
 import boxwood.diagnostics.SourceText;
 import boxwood.emit.Printer;
 import boxwood.lower.Lowering;
+import boxwood.syntax.Dialect;
 import boxwood.syntax.Parser;
 import java.util.Optional;
 import java.util.function.Function;
@@ -19,13 +20,15 @@ final class Pipeline {
 
   /** The C text, or nothing if the log holds an error. */
   static Optional<String> translate(
-      SourceText source, Options options, Supplier<String> builtins, Log log) {
+      SourceText source, Dialect dialect, Options options, Supplier<String> builtins, Log log) {
     try {
-      var declarations = Parser.parse(source, log);
+      var declarations = Parser.parse(source, dialect, log);
       if (log.hasErrors()) {
         return Optional.empty();
       }
-      var checking = new Checker.Options(options.eager, options.wrapMain, builtins);
+      var checking =
+          new Checker.Options(
+              dialect, options.eager, options.wrapMain && dialect == Dialect.CFORALL, builtins);
       var program = Checker.check(declarations, checking, log);
       if (log.hasErrors()) {
         return Optional.empty();

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Log;
 import boxwood.diagnostics.SourceText;
+import boxwood.syntax.Dialect;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -15,13 +16,13 @@ import java.util.Optional;
 /** Runs the {@link Pipeline} on one file, gives it the files it asks for, and shows its log. */
 record Translation(Installation installation, Options options, Caller caller) {
   /** The C text, or nothing once an error has been shown. */
-  Optional<String> translate(String file, String preprocessed) {
+  Optional<String> translate(String file, Dialect dialect, String preprocessed) {
     var source = new SourceText(new String(file.getBytes(UTF_8), ISO_8859_1), preprocessed);
     var log = new Log();
     Optional<String> code;
     boolean clean;
     try {
-      code = Pipeline.translate(source, options, this::builtins, log);
+      code = Pipeline.translate(source, dialect, options, this::builtins, log);
     } finally {
       // Also after an internal error, which is often the echo of an error already logged.
       clean = show(log);

@@ -29,10 +29,10 @@ final class Cursor {
   private int errors;
   private boolean abandoned;
 
-  Cursor(SourceText source, Log log) {
+  Cursor(SourceText source, Dialect dialect, Log log) {
     this.source = source;
     this.log = log;
-    tokens = Lexer.tokenize(source, log);
+    tokens = Lexer.tokenize(source, dialect, log);
     partners = matchBrackets(tokens);
   }
 

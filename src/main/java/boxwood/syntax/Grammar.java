@@ -25,9 +25,9 @@ final class Grammar {
   final ConcurrencyParser concurrency;
   final AsmParser assembly;
 
-  Grammar(SourceText source, Log log) {
-    in = new Cursor(source, log);
-    names = new Names();
+  Grammar(SourceText source, Dialect dialect, Log log) {
+    in = new Cursor(source, dialect, log);
+    names = new Names(dialect);
     lookahead = new Lookahead(in);
     declarations = new DeclarationParser(this);
     specifiers = new SpecifierParser(this);

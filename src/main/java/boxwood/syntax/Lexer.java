@@ -30,9 +30,12 @@ final class Lexer {
   private final int length;
   private int at;
   private boolean atLineStart = true;
+  private final Dialect dialect;
   private boolean inC;
 
-  private Lexer(SourceText source, Log log) {
+  private Lexer(SourceText source, Dialect dialect, Log log) {
+    this.dialect = dialect;
+    this.inC = dialect == Dialect.C;
     this.source = source;
     this.log = log;
     markers = new LineMarkers(source, new Span(source, 0, 0).file());
@@ -42,8 +45,8 @@ final class Lexer {
   }
 
   /** The last token is {@link TokenKind#END}. */
-  static Token[] tokenize(SourceText source, Log log) {
-    var lexer = new Lexer(source, log);
+  static Token[] tokenize(SourceText source, Dialect dialect, Log log) {
+    var lexer = new Lexer(source, dialect, log);
     while (lexer.at < lexer.length) {
       lexer.step();
     }
@@ -194,7 +197,7 @@ final class Lexer {
     at = endOfLine();
     if (isDigit(text[name])) {
       markers.read(name, at);
-      inC = markers.origin() == SourceText.Origin.SYSTEM;
+      inC = dialect == Dialect.C || markers.origin() == SourceText.Origin.SYSTEM;
     } else if (source.text().startsWith("line ", name)) {
       markers.read(name + "line ".length(), at);
     } else if (source.text().startsWith("pragma", name)

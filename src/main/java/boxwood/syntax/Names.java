@@ -22,6 +22,12 @@ final class Names {
 
   private final List<Binding> bindings = new ArrayList<>();
 
+  private final Dialect dialect;
+
+  Names(Dialect dialect) {
+    this.dialect = dialect;
+  }
+
   /** Opens a scope, and returns the mark that closes it. */
   int open() {
     return bindings.size();
@@ -64,6 +70,9 @@ final class Names {
 
   /** Notes a tag. A mere mention, as against a declaration, changes no name that has a meaning. */
   void declareTag(Token name, boolean declaration, boolean generic) {
+    if (dialect == Dialect.C) {
+      return;
+    }
     Word word = name.word();
     word.everType = true;
     word.everGeneric |= declaration && generic;

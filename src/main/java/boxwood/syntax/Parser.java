@@ -15,8 +15,13 @@ public final class Parser {
    * statement with a syntax error is reported and left out.
    */
   public static List<Decl> parse(SourceText source, Log log) {
+    return parse(source, Dialect.CFORALL, log);
+  }
+
+  /** As {@link #parse(SourceText, Log)}, in either dialect. */
+  public static List<Decl> parse(SourceText source, Dialect dialect, Log log) {
     try {
-      return new Grammar(source, log).declarations.translationUnit();
+      return new Grammar(source, dialect, log).declarations.translationUnit();
     } catch (Rejection tooManyErrors) {
       log.report(tooManyErrors.diagnostic());
       return List.of();

@@ -190,11 +190,7 @@ public final class Constants {
     if (operator == Operator.SHIFT_LEFT || operator == Operator.SHIFT_RIGHT) {
       return shift(operator == Operator.SHIFT_LEFT, first, second.number);
     }
-    Basic type = first.type.promoted().common(second.type.promoted());
-    if (type == Basic.LONG_LONG
-        && (first.type == Basic.UNSIGNED_LONG || second.type == Basic.UNSIGNED_LONG)) {
-      type = Basic.UNSIGNED_LONG_LONG;
-    }
+    Basic type = first.type.usual(second.type);
     BigInteger left = wrap(first.number, type);
     BigInteger right = wrap(second.number, type);
     BigInteger result =

@@ -44,7 +44,7 @@ public final class Routine implements Callable {
 
   private final Span at;
   private final String name;
-  private final Type.Function type;
+  private Type.Function type;
   private final Linkage linkage;
   @Nullable private final Routine enclosing;
   private final Annotations annotations = new Annotations();
@@ -80,6 +80,11 @@ public final class Routine implements Callable {
   @Override
   public Type.Function type() {
     return type;
+  }
+
+  /** For C, where a function may first be declared without its parameters. */
+  public void givePrototype(Type.Function prototype) {
+    type = prototype;
   }
 
   public Linkage linkage() {

@@ -128,6 +128,15 @@ public enum Basic implements Type {
     return compareTo(INT) < 0 || isUnit() ? INT : this;
   }
 
+  /** What C's usual arithmetic conversions make of two arithmetic types. */
+  public Basic usual(Basic other) {
+    Basic common = promoted().common(other.promoted());
+    // Long long cannot hold every unsigned long.
+    return common == LONG_LONG && (this == UNSIGNED_LONG || other == UNSIGNED_LONG)
+        ? UNSIGNED_LONG_LONG
+        : common;
+  }
+
   /** The common type of two arithmetic types. */
   public Basic common(Basic other) {
     Basic later = compareTo(other) >= 0 ? this : other;
