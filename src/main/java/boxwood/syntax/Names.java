@@ -14,7 +14,7 @@ final class Names {
     TYPE,
     /** A type that takes arguments. */
     GENERIC,
-    /** The program's own tag, where a C header has a function or variable of the same name. */
+    /** The program's own tag, where a header has a function or variable of the same name. */
     TYPE_OVER_VALUE
   }
 
@@ -59,7 +59,7 @@ final class Names {
   }
 
   void declare(Token name, Meaning meaning) {
-    name.word().declaredInC = name.inC();
+    name.word().declaration = name;
     bind(name.word(), meaning, false);
   }
 
@@ -69,7 +69,7 @@ final class Names {
   }
 
   /** Notes a tag. A mere mention, as against a declaration, changes no name that has a meaning. */
-  void declareTag(Token name, boolean declaration, boolean generic) {
+  void declareTag(Token name, boolean declaration, boolean generic, boolean outranksValue) {
     if (dialect == Dialect.C) {
       return;
     }
@@ -82,7 +82,7 @@ final class Names {
     } else if (word.meaning == Meaning.UNDECLARED
         || (declaration && word.meaning == Meaning.GENERIC)) {
       bind(word, Meaning.TYPE, false);
-    } else if (declaration && value && word.declaredInC && !name.inC()) {
+    } else if (declaration && value && outranksValue) {
       bind(word, Meaning.TYPE_OVER_VALUE, false);
     }
   }

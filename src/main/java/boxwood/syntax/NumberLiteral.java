@@ -93,12 +93,10 @@ final class NumberLiteral {
     String whole = text.substring(position);
     String suffix = without(without(whole, "i"), "j");
     boolean imaginary = suffix.length() < whole.length();
-    if (suffix.equals("df") || suffix.equals("dd") || suffix.equals("dl")) {
-      return new Expr.Unsupported(at, "decimal floating constants");
-    }
     Keyword type =
         switch (suffix) {
-          case "", "d" -> Keyword.DOUBLE;
+          // Cforall has no decimal floating types, and reads their constants as doubles.
+          case "", "d", "df", "dd", "dl" -> Keyword.DOUBLE;
           case "f" -> Keyword.FLOAT;
           case "l" -> Keyword.LONG_DOUBLE;
           case "w", "f80" -> Keyword.GNU_FLOAT80;

@@ -1,5 +1,6 @@
 package boxwood.syntax;
 
+import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
@@ -102,6 +103,9 @@ final class SpecifierParser extends AreaParser {
         (qualifier == Qualifier.ATOMIC && in.kind(1) == TokenKind.LEFT_PAREN)
             || (qualifier == Qualifier.MUTEX && TagParser.aggregateKind(in.kind(1)) != null);
     if (storage != null) {
+      if (storage != Storage.INLINE && head.has(storage)) {
+        in.report(Diagnostic.error(in.span(first), "duplicate '" + first.text() + "'"));
+      }
       addOnce(head.storage, storage);
     } else if (qualifier != null && (afterType || !startsType)) {
       addOnce(qualifiers, qualifier);

@@ -2,6 +2,7 @@ package boxwood.syntax;
 
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.SourceText.Origin;
 import boxwood.syntax.Names.Meaning;
 import boxwood.syntax.tree.AttributeSyntax;
 import boxwood.syntax.tree.Decl;
@@ -69,7 +70,7 @@ final class TagParser extends AreaParser {
     boolean generic = head.forall != null || underForall;
     if (name != null) {
       boolean alone = in.at(TokenKind.SEMICOLON) && !head.has(Decl.Storage.INLINE);
-      names.declareTag(name, in.at(TokenKind.LEFT_BRACE) || (alone && generic), generic);
+      declareTag(name, in.at(TokenKind.LEFT_BRACE) || (alone && generic), generic);
     }
     List<Decl> members = in.at(TokenKind.LEFT_BRACE) ? members() : null;
     boolean hasArguments =
@@ -91,6 +92,12 @@ final class TagParser extends AreaParser {
         members,
         arguments,
         attributes);
+  }
+
+  private void declareTag(Token name, boolean declaration, boolean generic) {
+    Token value = name.word().declaration;
+    boolean overHeader = value != null && !name.inC() && in.span(value).origin() != Origin.USER;
+    names.declareTag(name, declaration, generic, overHeader);
   }
 
   /** The name, which only a body makes optional. Attributes may stand between the two. */
@@ -140,7 +147,7 @@ final class TagParser extends AreaParser {
           in.from(first), "an enumeration without a name cannot hide its enumerators");
     }
     if (name != null) {
-      names.declareTag(name, hidden || in.at(TokenKind.LEFT_BRACE), false);
+      declareTag(name, hidden || in.at(TokenKind.LEFT_BRACE), false);
       name.word().everEnumeration = true;
     }
     List<EnumItem> items = hidden || in.at(TokenKind.LEFT_BRACE) ? enumerators(hidden) : null;

@@ -19,7 +19,9 @@ final class Word {
   @Nullable Operator binary;
 
   Names.Meaning meaning = Names.Meaning.UNDECLARED;
-  boolean declaredInC;
+
+  /** The latest declaration as a variable, function or typedef. */
+  @Nullable Token declaration;
 
   // What the name has been anywhere so far, whatever the scope.
   boolean everType;
