@@ -366,7 +366,7 @@ final class AssertionSolver {
         infer(List.of(new Reading.Demand(clause, match.arguments())), match.bindings());
     Unmet unmet = inference.unmet;
     for (Bindings bindings : inference.cheapestFor(Basic.VOID)) {
-      List<Type> arguments = bindings.apply(match.arguments());
+      List<Type> arguments = Contexts.UNSIZED_AS_VOID.apply(bindings.apply(match.arguments()));
       var nested = new ArrayList<Witness>();
       unmet =
           Types.mentionsAny(arguments, Types::isOpen)

@@ -13,6 +13,7 @@ import boxwood.types.Bindings;
 import boxwood.types.CommonTypes;
 import boxwood.types.Conversions;
 import boxwood.types.Cost;
+import boxwood.types.Substitution;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.TypeVariable;
@@ -24,21 +25,26 @@ import java.util.Objects;
 
 /** The places where an expression must settle on one reading, and the casts that make it choose. */
 final class Contexts {
+  /** An unsized variable that nothing has bound can be anything, so it is void. */
+  static final Substitution UNSIZED_AS_VOID =
+      variable ->
+          variable.isOpen() && variable.kind() == TypeVariable.Kind.OBJECT && !variable.isSized()
+              ? Basic.VOID
+              : null;
+
   private final Site site;
 
   Contexts(Site site) {
     this.site = site;
   }
 
-  /** Builds a winner. An unsized variable that nothing has bound can be anything, so it is void. */
+  /** Builds a winner, in which no variable may be left undetermined. */
   static Term build(Span at, Reading reading) {
     return reading.build(
         variable -> {
-          if (!variable.isOpen()) {
-            return null;
-          }
-          if (variable.kind() == TypeVariable.Kind.OBJECT && !variable.isSized()) {
-            return Basic.VOID;
+          Type chosen = UNSIZED_AS_VOID.lookup(variable);
+          if (chosen != null || !variable.isOpen()) {
+            return chosen;
           }
           throw new Rejection(
               Diagnostic.error(
