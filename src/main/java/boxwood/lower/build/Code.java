@@ -1,0 +1,198 @@
+package boxwood.lower.build;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
+import boxwood.emit.CType;
+import boxwood.emit.Name;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * The statements of one C function, as they are written. An expression is translated into statements
+ * that are added here, and a C expression that is to be evaluated right after them.
+ */
+public final class Code {
+  private final Frame frame;
+  @Nullable private final Name link;
+  private final List<CStmt> prologue = new ArrayList<>();
+  private final List<CStmt> body = new ArrayList<>();
+  private List<CStmt> current = body;
+  private int emitted;
+  @Nullable private CStmt last;
+  @Nullable private Local newest;
+  private boolean constantOnly;
+
+  /** The main C function of a frame has no link; an outlined part gets the frame's address in one. */
+  public Code(Frame frame, @Nullable Name link) {
+    this.frame = frame;
+    this.link = link;
+    if (link == null) {
+      prologue.add(frame.declaration());
+    }
+  }
+
+  public boolean isPart() {
+    return link != null;
+  }
+
+  public List<CStmt> statements() {
+    return List.of(new CStmt.Group(prologue), new CStmt.Group(body));
+  }
+
+  public void add(CStmt statement) {
+    add(current, statement);
+  }
+
+  /** Adds to a list from {@link #gap}. */
+  public void add(List<CStmt> list, CStmt statement) {
+    list.add(statement);
+    emitted++;
+    last = statement;
+  }
+
+  /** Adds something that does no work, or whose parts have been counted. */
+  public void append(CStmt statement) {
+    current.add(statement);
+  }
+
+  public void evaluate(CExpr expression) {
+    add(new CStmt.Evaluate(expression));
+  }
+
+  public void assign(CExpr target, CExpr value) {
+    add(CStmt.assign(target, value));
+  }
+
+  /** How many statements have been added, so that a caller can tell whether an operand needed any. */
+  public int emitted() {
+    return emitted;
+  }
+
+  /** The expression statement that was added since {@code mark}, if nothing else was. */
+  @Nullable
+  public CExpr onlyExpressionSince(int mark) {
+    return emitted == mark + 1 && last instanceof CStmt.Evaluate evaluate ? evaluate.expression() : null;
+  }
+
+  /** Leaves room here for statements that are not yet known. */
+  public List<CStmt> gap() {
+    var list = new ArrayList<CStmt>(0);
+    current.add(new CStmt.Group(list));
+    return list;
+  }
+
+  /** Sends statements to the list, and returns the list that they went to before. */
+  public List<CStmt> divert(List<CStmt> list) {
+    List<CStmt> before = current;
+    current = list;
+    return before;
+  }
+
+  /** Collects the statements of a scope, which the caller then places. */
+  public List<CStmt> nested(Runnable contents) {
+    var list = new ArrayList<CStmt>();
+    List<CStmt> before = divert(list);
+    Local newestBefore = newest;
+    contents.run();
+    newest = newestBefore;
+    current = before;
+    return list;
+  }
+
+  public void block(Runnable contents) {
+    append(new CStmt.Block(nested(contents)));
+  }
+
+  /** Writes code that runs once, on entry, and whose names the whole function sees. */
+  public <T> T inPrologue(Supplier<T> contents) {
+    List<CStmt> before = divert(prologue);
+    Local newestBefore = newest;
+    T result = contents.get();
+    newest = newestBefore;
+    current = before;
+    return result;
+  }
+
+  /** Translates a static initializer. Null if it turns out to need statements. */
+  @Nullable
+  public CExpr constant(Supplier<CExpr> initializer) {
+    List<CStmt> before = divert(new ArrayList<>());
+    boolean wasConstant = constantOnly;
+    int mark = emitted;
+    constantOnly = true;
+    CExpr result = initializer.get();
+    constantOnly = wasConstant;
+    current = before;
+    return emitted == mark ? result : null;
+  }
+
+  public boolean isConstantOnly() {
+    return constantOnly;
+  }
+
+  /** Evaluates the expression now, into a new variable. */
+  public Name spill(CType type, CExpr value) {
+    return spill(current, type, value);
+  }
+
+  Name spill(List<CStmt> list, CType type, CExpr value) {
+    Name name = Name.constant("t");
+    add(list, new CStmt.Declare(type, name, value));
+    return name;
+  }
+
+  /** The expression in a form that may be evaluated later, twice or not at all. */
+  public CExpr withoutEffects(CType type, CExpr value) {
+    return !constantOnly && value.hasEffects() ? spill(type, value) : value;
+  }
+
+  /** Makes a local of a variable whose declaration will end the current list. */
+  public Local local(Name name, CType type) {
+    var local = new Local(name, type, this, newest);
+    frame.leaveGap(gap(), local, newest);
+    return local;
+  }
+
+  /** As {@link #local}, for a variable whose declaration a jump may pass. */
+  public Local scopedLocal(Name name, CType type) {
+    newest = local(name, type);
+    return newest;
+  }
+
+  /** Marks the place of a label. A jump to it may have passed declarations, and so their gaps. */
+  public void arrive(CStmt label) {
+    add(label);
+    if (newest != null) {
+      frame.leaveGap(gap(), newest, null);
+    }
+  }
+
+  /** A local of this function, of one that it is part of, or of one that it is nested in. */
+  public CExpr read(Local local) {
+    if (local.home() == this) {
+      return local.name();
+    }
+    Frame holder = local.home().frame;
+    return holder.read(local, frameStruct(holder));
+  }
+
+  /** The address of this function's frame, or of one around it. */
+  public CExpr frameAddress(Frame wanted) {
+    if (wanted == frame) {
+      return link != null ? link : frame.variable().address();
+    }
+    for (Frame inner = frame; inner != null; inner = inner.outer()) {
+      if (inner.outer() == wanted) {
+        return read(inner.link());
+      }
+    }
+    throw new IllegalStateException("the frame does not enclose this function");
+  }
+
+  CExpr frameStruct(Frame wanted) {
+    CExpr address = frameAddress(wanted);
+    return (wanted == frame && link == null ? address : address.as(wanted.type().pointer())).dereference();
+  }
+}

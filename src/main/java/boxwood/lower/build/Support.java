@@ -1,0 +1,124 @@
+package boxwood.lower.build;
+
+import boxwood.emit.CType;
+import boxwood.emit.Name;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * What generated code uses of the runtime, and the helpers that are too small to call there. A unit
+ * prints those that it uses, in this order. The declarations mirror runtime/abi.h.
+ */
+public enum Support {
+  ABI_1("""
+      extern const char __boxwood_abi_1;
+      static const char *const __boxwood_abi __attribute__((used)) = &__boxwood_abi_1;
+      """),
+  START("void __boxwood_start(int, char **, char **);"),
+  AT_EXIT("void __boxwood_at_exit(void (*)(void));"),
+  AT_THREAD_EXIT("void __boxwood_at_thread_exit(void (*)(void));"),
+
+  LAYOUT("struct __boxwood_layout { unsigned long size, alignment, shape; };"),
+  PLACE("""
+      static __inline__ unsigned long __boxwood_place(struct __boxwood_layout *whole, unsigned long start,
+          unsigned long size, unsigned long alignment, unsigned long shape) {
+        unsigned long offset = (start + alignment - 1) & -alignment;
+        whole->size = offset + size > whole->size ? offset + size : whole->size;
+        whole->alignment = alignment > whole->alignment ? alignment : whole->alignment;
+        whole->shape |= (shape & 0xf00000000) | (offset + size <= 16 ? (shape & 0xffffffff) << offset : 0);
+        return offset;
+      }
+      """, LAYOUT),
+  REPEAT("unsigned long __boxwood_repeat(unsigned long, unsigned long, unsigned long) __attribute__((const));"),
+  COPY("""
+      static __inline__ void __boxwood_copy(void *to, const void *from, unsigned long size) {
+        if (size == 8) {
+          __builtin_memmove(to, from, 8);
+        } else if (size == 4) {
+          __builtin_memmove(to, from, 4);
+        } else if (size == 16) {
+          __builtin_memmove(to, from, 16);
+        } else {
+          __builtin_memmove(to, from, size);
+        }
+      }
+      """),
+
+  NOTHING("void __boxwood_nothing(void *, void *, void *);"),
+  COPY_BITS("void __boxwood_copy_bits(void *, void *, void *, void *);"),
+  ASSIGN_BITS("void __boxwood_assign_bits(void *, void *, void *, void *);"),
+  APPLY("""
+      static __inline__ void __boxwood_apply(unsigned long code, unsigned long environment, void *object) {
+        if (code != (unsigned long)__boxwood_nothing) {
+          void *reference = object;
+          ((void (*)(void *, void *, void *))code)((void *)environment, 0, &reference);
+        }
+      }
+      """, NOTHING),
+  CONSTRUCT("""
+      void __boxwood_construct_from_image(unsigned long, unsigned long, void *, const void *, unsigned long, unsigned long);
+      static __inline__ void __boxwood_construct(unsigned long code, unsigned long environment, void *to, const void *from,
+          unsigned long size, unsigned long alignment) {
+        if (code == (unsigned long)__boxwood_copy_bits) {
+          __boxwood_copy(to, from, size);
+        } else {
+          __boxwood_construct_from_image(code, environment, to, from, size, alignment);
+        }
+      }
+      """, COPY, COPY_BITS),
+
+  DROP("""
+      struct __boxwood_drop { void *object; unsigned long code, environment; };
+      static __inline__ void __boxwood_drop(struct __boxwood_drop *guard) {
+        if (guard->object) {
+          __boxwood_apply(guard->code, guard->environment, guard->object);
+        }
+      }
+      """, APPLY),
+  DROP_ELEMENTS("""
+      struct __boxwood_drop_elements { unsigned long count; void *first; unsigned long size, code, environment; };
+      void __boxwood_drop_elements(struct __boxwood_drop_elements *);
+      """),
+  COPY_BACK("""
+      struct __boxwood_copy_back { void *to, *from; unsigned long size; };
+      static __inline__ void __boxwood_copy_back(struct __boxwood_copy_back *guard) {
+        __builtin_memmove(guard->to, guard->from, guard->size);
+      }
+      """),
+
+  CALL_NATIVE("void __boxwood_call_native(void *, const unsigned long *, void *, void *const *);"),
+  CLOSURE("void *__boxwood_closure(unsigned long, unsigned long, const unsigned long *);"),
+
+  TRY("int __boxwood_try(int (*)(void *), int (*)(void *, void *), int (*)(void *, void *), void *, void **);"),
+  PROTECT("int __boxwood_protect(int (*)(void *), void *, void **);"),
+  RELEASE("void __boxwood_release(void **);"),
+  CONTINUE("void __boxwood_continue(void **) __attribute__((noreturn));"),
+  RETHROW("void __boxwood_rethrow(void *) __attribute__((noreturn));");
+
+  private final String text;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of gives an immutable list.
+  private final List<Support> needs;
+
+  Support(String text, Support... needs) {
+    this.text = text;
+    this.needs = List.of(needs);
+  }
+
+  public String text() {
+    return text;
+  }
+
+  public List<Support> needs() {
+    return needs;
+  }
+
+  public Name symbol() {
+    return Name.exact("__boxwood_" + name().toLowerCase(Locale.ROOT), true);
+  }
+
+  /** The struct of the same name. */
+  public CType struct() {
+    return new CType.Named("struct " + symbol().wish());
+  }
+}
