@@ -27,7 +27,8 @@ witness2 __boxwood_copy_bits;
 witness2 __boxwood_assign_bits;
 
 // Calls a copy constructor on an image of the source, which it is free to change.
-void __boxwood_construct_from_image(witness2 *construct, void *environment, void *to, const void *from, size_t size, size_t alignment);
+void __boxwood_construct_from_image(witness2 *construct, void *environment, void *to,
+                                    const void *from, size_t size, size_t alignment);
 
 // The elements of an array that are owed a destructor.
 struct elements {
@@ -58,7 +59,8 @@ struct signature {
 size_t __boxwood_repeat(size_t shape, size_t size, size_t count);
 
 // Calls natively typed code on the objects at the given addresses.
-void __boxwood_call_native(void *function, const struct signature *signature, void *result, void *const *arguments);
+void __boxwood_call_native(void *function, const struct signature *signature, void *result,
+                           void *const *arguments);
 
 // Natively typed code that calls a witness. It works for as long as the environment does.
 void *__boxwood_closure(void *code, void *environment, const struct signature *signature);
@@ -69,9 +71,10 @@ struct raise;
 // Returns the number of the handler that matches, or 0.
 typedef int matcher(void *frame, void *exception);
 
-// Both return what the body returns, or a negative number if an exception has unwound to here: minus
-// the handler's number, or -1 for a finally block. The caller then owns *caught.
-int __boxwood_try(int (*body)(void *frame), matcher *select, matcher *resume, void *frame, struct raise **caught);
+// Both return what the body returns, or a negative number if an exception has unwound to here:
+// minus the handler's number, or -1 for a finally block. The caller then owns *caught.
+int __boxwood_try(int (*body)(void *frame), matcher *select, matcher *resume, void *frame,
+                  struct raise **caught);
 int __boxwood_protect(int (*body)(void *frame), void *frame, struct raise **caught);
 
 // Gives up the raise, if there is one. The exception dies with its last raise.

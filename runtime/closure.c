@@ -1,8 +1,8 @@
 // Plain function pointers for witnesses: nested functions that capture, and assertions.
 //
-// A trampoline is a few instructions that load a closure from the data page after their own page, and
-// jump to one common entry. A code page is filled once and then made executable, so none is ever
-// writable and executable together.
+// A trampoline is a few instructions that load a closure from the data page after their own page,
+// and jump to one common entry. A code page is filled once and then made executable, so none is
+// ever writable and executable together.
 //
 // Closures are never freed. Equal requests share one, and an environment is a static address or a
 // place on a stack, so their number is bounded by the program's code and the depth of its stacks.
@@ -15,7 +15,12 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { PAGE = 4096, TRAMPOLINE_SIZE = 16, FIRST_BUCKETS = 64, BREAKPOINT = 0xcc };
+enum {
+  PAGE = 4096,
+  TRAMPOLINE_SIZE = 16,
+  FIRST_BUCKETS = 64,
+  BREAKPOINT = 0xcc
+};
 
 struct closure {
   struct closure *next; // in its bucket
@@ -54,7 +59,8 @@ static char *new_page(void) {
       0x4c, 0x8b, 0x15, 0xf9, 0x0f, 0x00, 0x00, // movq PAGE - 7(%rip), %r10
       0xff, 0x25, 0xfb, 0x0f, 0x00, 0x00,       // jmp *PAGE + 8 - 13(%rip)
   };
-  char *page = checked(mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  char *page =
+      checked(mmap(NULL, 2 * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   memset(page, BREAKPOINT, PAGE);
   for (size_t offset = 0; offset < PAGE; offset += TRAMPOLINE_SIZE) {
     memcpy(page + offset, instructions, sizeof instructions);
@@ -103,12 +109,15 @@ static void grow_table(void) {
   free(old);
 }
 
-static struct closure *new_closure(void *code, void *environment, const struct signature *signature) {
-  struct closure *closure = checked(malloc(sizeof *closure + signature->count * sizeof(struct location)));
+static struct closure *new_closure(void *code, void *environment,
+                                   const struct signature *signature) {
+  struct closure *closure =
+      checked(malloc(sizeof *closure + signature->count * sizeof(struct location)));
   closure->code = code;
   closure->environment = environment;
   closure->trampoline = new_trampoline(closure);
-  closure->signature = memcpy(checked(malloc(signature_size(signature))), signature, signature_size(signature));
+  closure->signature =
+      memcpy(checked(malloc(signature_size(signature))), signature, signature_size(signature));
   struct cursor cursor = {0};
   closure->result = __boxwood_place_result(&signature->result, &cursor);
   for (size_t index = 0; index < signature->count; index++) {
@@ -117,8 +126,10 @@ static struct closure *new_closure(void *code, void *environment, const struct s
   return closure;
 }
 
-static bool is_same(const struct closure *closure, void *code, void *environment, const struct signature *signature) {
-  return closure->code == code && closure->environment == environment && closure->signature->count == signature->count &&
+static bool is_same(const struct closure *closure, void *code, void *environment,
+                    const struct signature *signature) {
+  return closure->code == code && closure->environment == environment &&
+         closure->signature->count == signature->count &&
          memcmp(closure->signature, signature, signature_size(signature)) == 0;
 }
 
@@ -140,15 +151,18 @@ void *__boxwood_closure(void *code, void *environment, const struct signature *s
   return closure->trampoline;
 }
 
-// Calls a witness on a list of at least INTEGER_REGISTERS words: its environment, result and arguments.
+// Calls a witness on a list of at least INTEGER_REGISTERS words: its environment, result and
+// arguments.
 CALLS_ERASED_CODE static void call_witness(void *code, void **words, size_t count) {
   if (count <= INTEGER_REGISTERS) {
-    ((void (*)(void *, void *, void *, void *, void *, void *))code)(words[0], words[1], words[2], words[3], words[4], words[5]);
+    ((void (*)(void *, void *, void *, void *, void *, void *))code)(words[0], words[1], words[2],
+                                                                     words[3], words[4], words[5]);
     return;
   }
   struct registers registers = {.x87_count = 0};
   memcpy(registers.integer, words, sizeof registers.integer);
-  __boxwood_invoke(code, &registers, words + INTEGER_REGISTERS, (count - INTEGER_REGISTERS) * WORD, 2 * WORD);
+  __boxwood_invoke(code, &registers, words + INTEGER_REGISTERS, (count - INTEGER_REGISTERS) * WORD,
+                   2 * WORD);
 }
 
 // A value that travels in registers, gathered in memory.
@@ -156,7 +170,8 @@ struct value {
   _Alignas(2 * WORD) char bytes[2 * sizeof(long double)];
 };
 
-__attribute__((used, visibility("hidden"))) void __boxwood_closure_dispatch(struct closure *closure, struct registers *registers, char *stack) {
+__attribute__((used, visibility("hidden"))) void
+__boxwood_closure_dispatch(struct closure *closure, struct registers *registers, char *stack) {
   const struct signature *signature = closure->signature;
   struct value values[signature->count + 1];
   void *words[signature->count + INTEGER_REGISTERS];
@@ -181,7 +196,8 @@ __attribute__((used, visibility("hidden"))) void __boxwood_closure_dispatch(stru
   }
 }
 
-// Saves the argument registers as a struct registers, dispatches the closure in r10, and loads the result.
+// Saves the argument registers as a struct registers, dispatches the closure in r10, and loads the
+// result.
 // clang-format off
 __asm__(
     ".pushsection .text\n"

@@ -1,9 +1,9 @@
 // Termination and resumption.
 //
 // A raise first finds its handler in the chain of running try statements, and only then unwinds, in
-// one forced pass that runs the cleanups of C frames too. Each try statement has a frame of run_body
-// on the stack. Unwinding stops there when its cleanup jumps back into that frame: at the handler, and
-// on the way at each finally block.
+// one forced pass that runs the cleanups of C frames too. Each try statement has a frame of
+// run_body on the stack. Unwinding stops there when its cleanup jumps back into that frame: at the
+// handler, and on the way at each finally block.
 #include "exception.h"
 
 #include <execinfo.h>
@@ -14,7 +14,11 @@
 #include <unistd.h>
 #include <unwind.h>
 
-enum { LARGEST_ALIGNMENT = 4096, DEEPEST_TRACE = 32, JUMP_BUFFER_WORDS = 5 };
+enum {
+  LARGEST_ALIGNMENT = 4096,
+  DEEPEST_TRACE = 32,
+  JUMP_BUFFER_WORDS = 5
+};
 
 // "BOXWCFA", as the unwinder's exception class.
 #define EXCEPTION_CLASS 0x424f585743464100
@@ -58,10 +62,12 @@ int __boxwood_is_a(const void *exception, const char *identity) {
   return own == identity || strcmp(own, identity) == 0;
 }
 
-CALLS_ERASED_CODE _Noreturn static void fail(const char *problem, const char *advice, void *exception) {
+CALLS_ERASED_CODE _Noreturn static void fail(const char *problem, const char *advice,
+                                             void *exception) {
   const char *message = exception == NULL ? NULL : table_of(exception)->message(exception);
   fflush(stdout);
-  fprintf(stderr, "Cforall Runtime error (UNIX pid:%ld): %s\n%s\n", (long)getpid(), problem, advice);
+  fprintf(stderr, "Cforall Runtime error (UNIX pid:%ld): %s\n%s\n", (long)getpid(), problem,
+          advice);
   if (message != NULL) {
     fprintf(stderr, "Last exception name or message: %s.\n", message);
   }
@@ -72,7 +78,8 @@ CALLS_ERASED_CODE _Noreturn static void fail(const char *problem, const char *ad
 }
 
 _Noreturn static void fail_unhandled(void *exception) {
-  fail("Propagation failed to find a matching handler.", "Add a handler for this exception, or a default handler for its type.", exception);
+  fail("Propagation failed to find a matching handler.",
+       "Add a handler for this exception, or a default handler for its type.", exception);
 }
 
 static void *allocate(size_t size, size_t alignment) {
@@ -87,7 +94,8 @@ static void free_pointer(void *pointer) {
   free(*(void **)pointer);
 }
 
-// The copy lies behind its first raise. A type's alignment divides its size, which is all that is known.
+// The copy lies behind its first raise. A type's alignment divides its size, which is all that is
+// known.
 CALLS_ERASED_CODE static struct raise *copy_exception(void *exception) {
   const struct exception_table *table = table_of(exception);
   size_t alignment = (table->size | LARGEST_ALIGNMENT) & -(table->size | LARGEST_ALIGNMENT);
@@ -127,7 +135,9 @@ static void abandon_arrival(struct attempt *attempt) {
   __boxwood_release(&abandoned);
 }
 
-static _Unwind_Reason_Code check_frame(int version, _Unwind_Action actions, _Unwind_Exception_Class class, struct _Unwind_Exception *unwinding,
+static _Unwind_Reason_Code check_frame(int version, _Unwind_Action actions,
+                                       _Unwind_Exception_Class class,
+                                       struct _Unwind_Exception *unwinding,
                                        struct _Unwind_Context *context, void *argument) {
   (void)version;
   (void)class;
@@ -140,12 +150,15 @@ static _Unwind_Reason_Code check_frame(int version, _Unwind_Action actions, _Unw
   if (raise->target == NULL) {
     fail_unhandled(raise->exception);
   }
-  fail("Unwinding stopped before the handler.", "Compile every function on the stack with unwind tables.", raise->exception);
+  fail("Unwinding stopped before the handler.",
+       "Compile every function on the stack with unwind tables.", raise->exception);
 }
 
-// Unwinds to the handler, or to the first finally block before it. Inlined, as each frame costs time.
+// Unwinds to the handler, or to the first finally block before it. Inlined, as each frame costs
+// time.
 __attribute__((always_inline)) _Noreturn static inline void unwind(struct raise *raise) {
-  for (struct attempt *attempt = __boxwood_handlers()->innermost; attempt != NULL; attempt = attempt->outer.innermost) {
+  for (struct attempt *attempt = __boxwood_handlers()->innermost; attempt != NULL;
+       attempt = attempt->outer.innermost) {
     abandon_arrival(attempt);
     if (attempt == raise->target || attempt->has_finally) {
       attempt->arriving = raise;
@@ -164,7 +177,9 @@ __attribute__((always_inline)) _Noreturn static inline void unwind(struct raise 
 static bool find_handler(struct raise *raise) {
   struct raise *owned __attribute__((cleanup(__boxwood_release), unused)) = raise;
   struct attempt *attempt = __boxwood_handlers()->innermost;
-  while (attempt != NULL && (attempt->select == NULL || (raise->handler = attempt->select(attempt->frame, raise->exception)) == 0)) {
+  while (attempt != NULL &&
+         (attempt->select == NULL ||
+          (raise->handler = attempt->select(attempt->frame, raise->exception)) == 0)) {
     attempt = attempt->outer.innermost;
   }
   raise->target = attempt;
@@ -215,7 +230,9 @@ static void leave_attempt(struct attempt **running) {
   }
 }
 
-__attribute__((noinline)) static int run_body(int (*body)(void *), matcher *select, matcher *resume, bool has_finally, void *frame, struct raise **caught) {
+__attribute__((noinline)) static int run_body(int (*body)(void *), matcher *select, matcher *resume,
+                                              bool has_finally, void *frame,
+                                              struct raise **caught) {
   struct attempt attempt;
   attempt.handlers = __boxwood_handlers();
   attempt.outer = *attempt.handlers;
@@ -237,7 +254,8 @@ __attribute__((noinline)) static int run_body(int (*body)(void *), matcher *sele
   return outcome;
 }
 
-int __boxwood_try(int (*body)(void *), matcher *select, matcher *resume, void *frame, struct raise **caught) {
+int __boxwood_try(int (*body)(void *), matcher *select, matcher *resume, void *frame,
+                  struct raise **caught) {
   return run_body(body, select, resume, false, frame, caught);
 }
 

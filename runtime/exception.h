@@ -27,7 +27,8 @@ struct handlers *__boxwood_handlers(void);
 // Whether the dynamic type of an exception is the one named.
 int __boxwood_is_a(const void *exception, const char *identity);
 
-// Copies the exception and unwinds to its handler. If none matches, returns the raise, which the caller then owns.
+// Copies the exception and unwinds to its handler. If none matches, returns the raise, which the
+// caller then owns.
 struct raise *__boxwood_terminate(void *exception);
 
 // Runs the resumption handler that matches, and tells whether there was one.

@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-enum { REGISTER_BYTES = 16 };
+enum {
+  REGISTER_BYTES = 16
+};
 
 static size_t round_up(size_t value, size_t alignment) {
   return (value + alignment - 1) & -alignment;
@@ -24,7 +26,8 @@ static bool is_by_address(const struct type *type) {
 }
 
 // Takes a register for each word of the value, if it may and there are enough.
-static bool take_registers(const struct type *type, struct cursor *cursor, struct location *location) {
+static bool take_registers(const struct type *type, struct cursor *cursor,
+                           struct location *location) {
   if (type->size > REGISTER_BYTES || (type->shape & (SHAPE_MEMORY | SHAPE_X87)) != 0) {
     return false;
   }
@@ -34,13 +37,15 @@ static bool take_registers(const struct type *type, struct cursor *cursor, struc
   for (unsigned word = 0; word * WORD < type->size; word++) {
     bool integer = (type->shape >> (word * WORD) & 0xff) != 0;
     bool floating = (type->shape >> (REGISTER_BYTES + word * WORD) & 0xff) != 0;
-    bool upper_half = word == 1 && (type->shape & SHAPE_WIDE_VECTOR) != 0 && (type->shape & 0xffff) == 0;
+    bool upper_half =
+        word == 1 && (type->shape & SHAPE_WIDE_VECTOR) != 0 && (type->shape & 0xffff) == 0;
     if (integer) {
       location->at[word] = offsetof(struct registers, integer) + after.integers++ * WORD;
     } else if (upper_half) {
       location->at[word] = location->at[0] + WORD;
     } else if (floating) {
-      location->at[word] = offsetof(struct registers, vector) + after.vectors++ * VECTOR_WORDS * WORD;
+      location->at[word] =
+          offsetof(struct registers, vector) + after.vectors++ * VECTOR_WORDS * WORD;
     } else {
       break; // the rest is padding
     }
@@ -84,7 +89,8 @@ static size_t bytes_in_word(const struct type *type, unsigned word) {
   return rest < WORD ? rest : WORD;
 }
 
-void __boxwood_load_registers(struct registers *registers, const struct location *location, const struct type *type, const void *value) {
+void __boxwood_load_registers(struct registers *registers, const struct location *location,
+                              const struct type *type, const void *value) {
   if (location->area == IN_X87) {
     memcpy(registers->x87, value, type->size);
     return;
@@ -100,17 +106,20 @@ void __boxwood_load_registers(struct registers *registers, const struct location
   }
 }
 
-void __boxwood_read_registers(const struct registers *registers, const struct location *location, const struct type *type, void *value) {
+void __boxwood_read_registers(const struct registers *registers, const struct location *location,
+                              const struct type *type, void *value) {
   if (location->area == IN_X87) {
     memcpy(value, registers->x87, type->size);
     return;
   }
   for (unsigned word = 0; word < location->words; word++) {
-    memcpy((char *)value + word * WORD, (const char *)registers + location->at[word], bytes_in_word(type, word));
+    memcpy((char *)value + word * WORD, (const char *)registers + location->at[word],
+           bytes_in_word(type, word));
   }
 }
 
-void __boxwood_call_native(void *function, const struct signature *signature, void *result, void *const *arguments) {
+void __boxwood_call_native(void *function, const struct signature *signature, void *result,
+                           void *const *arguments) {
   size_t room = 1;
   size_t alignment = REGISTER_BYTES;
   for (size_t index = 0; index < signature->count; index++) {

@@ -17,7 +17,12 @@
 #define SHAPE_X87_PAIR (1UL << 37)    // is a complex long double
 #define SHAPE_DECAYS (1UL << 38)      // is an array
 
-enum { INTEGER_REGISTERS = 6, VECTOR_REGISTERS = 8, WORD = 8, VECTOR_WORDS = 2 };
+enum {
+  INTEGER_REGISTERS = 6,
+  VECTOR_REGISTERS = 8,
+  WORD = 8,
+  VECTOR_WORDS = 2
+};
 
 // The registers of a call or a return. The assembler code knows these offsets.
 struct registers {
@@ -27,11 +32,16 @@ struct registers {
   uint64_t x87_count;                               // 208
 };
 
-_Static_assert(offsetof(struct registers, x87_count) == 208 && sizeof(struct registers) == 224, "the assembler code must change too");
+_Static_assert(offsetof(struct registers, x87_count) == 208 && sizeof(struct registers) == 224,
+               "the assembler code must change too");
 
 // Where a value travels.
 struct location {
-  enum { IN_REGISTERS, ON_STACK, IN_X87 } area;
+  enum {
+    IN_REGISTERS,
+    ON_STACK,
+    IN_X87
+  } area;
   bool by_address; // what travels is a pointer to the value
   unsigned words;  // how many registers, or x87 registers
   size_t at[2];    // the offset of each word in struct registers, or that of the value on the stack
@@ -49,8 +59,11 @@ struct location __boxwood_place_result(const struct type *type, struct cursor *c
 struct location __boxwood_place_argument(const struct type *type, struct cursor *cursor);
 
 // Copy a value to and from the registers of its location.
-void __boxwood_load_registers(struct registers *registers, const struct location *location, const struct type *type, const void *value);
-void __boxwood_read_registers(const struct registers *registers, const struct location *location, const struct type *type, void *value);
+void __boxwood_load_registers(struct registers *registers, const struct location *location,
+                              const struct type *type, const void *value);
+void __boxwood_read_registers(const struct registers *registers, const struct location *location,
+                              const struct type *type, void *value);
 
 // Calls a function with the registers and stack arguments, and leaves its result in the registers.
-void __boxwood_invoke(void *function, struct registers *registers, const void *stack, size_t stack_size, size_t stack_alignment);
+void __boxwood_invoke(void *function, struct registers *registers, const void *stack,
+                      size_t stack_size, size_t stack_alignment);

@@ -33,7 +33,8 @@ void __boxwood_assign_bits(void *size, void *result, void *reference, void *sour
   copy(result, source, (size_t)size);
 }
 
-void __boxwood_construct_from_image(witness2 *construct, void *environment, void *to, const void *from, size_t size, size_t alignment) {
+void __boxwood_construct_from_image(witness2 *construct, void *environment, void *to,
+                                    const void *from, size_t size, size_t alignment) {
   char room[size + alignment];
   char *image = room + (-(uintptr_t)room & (alignment - 1));
   copy(image, from, size);

@@ -4,8 +4,23 @@ import java.util.List;
 
 /** A C expression or initializer. Each knows enough of itself to tell whether it may be moved. */
 public sealed interface CExpr
-    permits Name, CExpr.Literal, CExpr.Prefix, CExpr.Update, CExpr.Binary, CExpr.Assign, CExpr.Conditional, CExpr.Call, CExpr.Member,
-        CExpr.Index, CExpr.Dereference, CExpr.Address, CExpr.Cast, CExpr.Part, CExpr.Braces, CExpr.Compound, CExpr.TypeOperand,
+    permits Name,
+        CExpr.Literal,
+        CExpr.Prefix,
+        CExpr.Update,
+        CExpr.Binary,
+        CExpr.Assign,
+        CExpr.Conditional,
+        CExpr.Call,
+        CExpr.Member,
+        CExpr.Index,
+        CExpr.Dereference,
+        CExpr.Address,
+        CExpr.Cast,
+        CExpr.Part,
+        CExpr.Braces,
+        CExpr.Compound,
+        CExpr.TypeOperand,
         CExpr.LabelAddress {
   CExpr ZERO = new Literal("0");
   CExpr ONE = new Literal("1");

@@ -27,8 +27,15 @@ public sealed interface CStmt {
    * @param specifiers storage classes, each followed by a blank
    * @param cleanup the function that gets the variable's address when its scope is left
    */
-  record Declare(String specifiers, CType type, Name name, @Nullable String asmLabel, List<Attribute> attributes, @Nullable Name cleanup,
-      @Nullable CExpr initializer) implements CStmt {
+  record Declare(
+      String specifiers,
+      CType type,
+      Name name,
+      @Nullable String asmLabel,
+      List<Attribute> attributes,
+      @Nullable Name cleanup,
+      @Nullable CExpr initializer)
+      implements CStmt {
     public Declare(CType type, Name name, @Nullable CExpr initializer) {
       this("", type, name, null, List.of(), null, initializer);
     }
@@ -69,7 +76,8 @@ public sealed interface CStmt {
   record Return(@Nullable CExpr value) implements CStmt {}
 
   /** Strings keep their quotes. A basic statement has no sections; the others have up to four. */
-  record Asm(List<String> qualifiers, String template, List<List<AsmItem>> sections) implements CStmt {}
+  record Asm(List<String> qualifiers, String template, List<List<AsmItem>> sections)
+      implements CStmt {}
 
   /** Text, then an operand in parentheses or a label, if any. */
   record AsmItem(String text, @Nullable CExpr operand, @Nullable Name label) {}

@@ -53,11 +53,16 @@ public sealed interface CType {
     if (first instanceof Array one && second instanceof Array other) {
       return one.length == other.length && same(one.element, other.element);
     }
-    return first instanceof Function one && second instanceof Function other && sameSignature(one, other);
+    return first instanceof Function one
+        && second instanceof Function other
+        && sameSignature(one, other);
   }
 
   private static boolean sameSignature(Function one, Function other) {
-    boolean same = one.variadic == other.variadic && one.parameters.size() == other.parameters.size() && same(one.result, other.result);
+    boolean same =
+        one.variadic == other.variadic
+            && one.parameters.size() == other.parameters.size()
+            && same(one.result, other.result);
     for (int index = 0; same && index < one.parameters.size(); index++) {
       same = same(one.parameters.get(index), other.parameters.get(index));
     }

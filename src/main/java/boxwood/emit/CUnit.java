@@ -12,17 +12,24 @@ import java.util.List;
  * @param types each after those that it needs
  * @param globals declarations, locations and verbatim lines, each after those that it needs
  */
-public record CUnit(List<String> support, List<String> tags, List<TypeDefinition> types, List<Prototype> prototypes, List<CStmt> globals,
+public record CUnit(
+    List<String> support,
+    List<String> tags,
+    List<TypeDefinition> types,
+    List<Prototype> prototypes,
+    List<CStmt> globals,
     List<Function> functions) {
   public static final Attribute UNUSED = new Attribute("unused", List.of());
 
   /** Gives a name to a type. */
   public sealed interface TypeDefinition {}
 
-  public record Typedef(String name, CType type, List<Attribute> attributes) implements TypeDefinition {}
+  public record Typedef(String name, CType type, List<Attribute> attributes)
+      implements TypeDefinition {}
 
   /** A struct or union. {@code packing} is that of {@code #pragma pack}, or 0. */
-  public record Struct(String tag, List<Field> fields, List<Attribute> attributes, long packing) implements TypeDefinition {}
+  public record Struct(String tag, List<Field> fields, List<Attribute> attributes, long packing)
+      implements TypeDefinition {}
 
   /** The name is empty for padding, and the width negative unless this is a bit-field. */
   public record Field(String name, CType type, int bitWidth, List<Attribute> attributes) {
@@ -32,8 +39,18 @@ public record CUnit(List<String> support, List<String> tags, List<TypeDefinition
   }
 
   /** Each of the specifiers is followed by a blank, and the assembler label has its quotes. */
-  public record Prototype(String specifiers, CType.Function type, Name name, @Nullable String asmLabel, List<Attribute> attributes) {}
+  public record Prototype(
+      String specifiers,
+      CType.Function type,
+      Name name,
+      @Nullable String asmLabel,
+      List<Attribute> attributes) {}
 
   /** A definition, with the attributes that its body turned out to need. */
-  public record Function(CStmt.Location location, Prototype prototype, List<Attribute> attributes, List<Name> parameters, List<CStmt> body) {}
+  public record Function(
+      CStmt.Location location,
+      Prototype prototype,
+      List<Attribute> attributes,
+      List<Name> parameters,
+      List<CStmt> body) {}
 }

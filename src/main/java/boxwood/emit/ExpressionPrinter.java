@@ -63,7 +63,8 @@ final class ExpressionPrinter {
         print(compound.braces());
       }
       case CExpr.TypeOperand operand -> declaration(operand.type(), "");
-      case CExpr.LabelAddress address -> out.append("&&").append(identifiers.label(address.label()));
+      case CExpr.LabelAddress address ->
+          out.append("&&").append(identifiers.label(address.label()));
     }
   }
 
@@ -86,7 +87,10 @@ final class ExpressionPrinter {
   private void binary(CExpr.Binary binary) {
     String operator = binary.operator();
     CExpr left = binary.left();
-    boolean chained = left instanceof CExpr.Binary inner && inner.operator().equals(operator) && "+ - * && || ^".contains(operator);
+    boolean chained =
+        left instanceof CExpr.Binary inner
+            && inner.operator().equals(operator)
+            && "+ - * && || ^".contains(operator);
     grouped(left, !chained && (isCompound(left) || left instanceof CExpr.Prefix));
     out.append(' ').append(operator).append(' ');
     operand(binary.right());
@@ -116,7 +120,9 @@ final class ExpressionPrinter {
   }
 
   private static boolean isCompound(CExpr expression) {
-    return expression instanceof CExpr.Binary || expression instanceof CExpr.Assign || expression instanceof CExpr.Conditional;
+    return expression instanceof CExpr.Binary
+        || expression instanceof CExpr.Assign
+        || expression instanceof CExpr.Conditional;
   }
 
   private void operand(CExpr operand) {
@@ -124,8 +130,12 @@ final class ExpressionPrinter {
   }
 
   private void primary(CExpr operand) {
-    boolean primary = operand instanceof Name || operand instanceof CExpr.Member || operand instanceof CExpr.Call
-        || operand instanceof CExpr.Index || (operand instanceof CExpr.Literal literal && literal.text().charAt(0) != '-');
+    boolean primary =
+        operand instanceof Name
+            || operand instanceof CExpr.Member
+            || operand instanceof CExpr.Call
+            || operand instanceof CExpr.Index
+            || (operand instanceof CExpr.Literal literal && literal.text().charAt(0) != '-');
     grouped(operand, !primary);
   }
 
@@ -203,7 +213,9 @@ final class ExpressionPrinter {
     out.append('(');
     for (int index = 0; index < function.parameters().size(); index++) {
       out.append(index == 0 ? "" : ", ");
-      declaration(function.parameters().get(index), names.isEmpty() ? "" : identifiers.declare(names.get(index)));
+      declaration(
+          function.parameters().get(index),
+          names.isEmpty() ? "" : identifiers.declare(names.get(index)));
     }
     if (function.parameters().isEmpty()) {
       out.append(function.variadic() ? ")" : "void)");

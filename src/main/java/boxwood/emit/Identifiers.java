@@ -12,17 +12,63 @@ import java.util.Set;
 
 /** Spells names so that none hides another. A name keeps its wish wherever that is possible. */
 public final class Identifiers {
-  private static final Set<String> KEYWORDS = Set.of(
-      "alignas", "alignof", "asm", "auto", "bool", "break", "case", "char", "const", "constexpr", "continue", "default", "do", "double",
-      "else", "enum", "extern", "false", "float", "for", "goto", "if", "inline", "int", "long", "nullptr", "register", "restrict", "return",
-      "short", "signed", "sizeof", "static", "static_assert", "struct", "switch", "thread_local", "true", "typedef", "typeof",
-      "typeof_unqual", "union", "unsigned", "void", "volatile", "while", "linux", "unix");
+  private static final Set<String> KEYWORDS =
+      Set.of(
+          "alignas",
+          "alignof",
+          "asm",
+          "auto",
+          "bool",
+          "break",
+          "case",
+          "char",
+          "const",
+          "constexpr",
+          "continue",
+          "default",
+          "do",
+          "double",
+          "else",
+          "enum",
+          "extern",
+          "false",
+          "float",
+          "for",
+          "goto",
+          "if",
+          "inline",
+          "int",
+          "long",
+          "nullptr",
+          "register",
+          "restrict",
+          "return",
+          "short",
+          "signed",
+          "sizeof",
+          "static",
+          "static_assert",
+          "struct",
+          "switch",
+          "thread_local",
+          "true",
+          "typedef",
+          "typeof",
+          "typeof_unqual",
+          "union",
+          "unsigned",
+          "void",
+          "volatile",
+          "while",
+          "linux",
+          "unix");
 
   /** The C compiler writes calls of these itself, which a static function would intercept. */
-  private static final Set<String> IMPLICITLY_CALLED = Set.of(
-      "abort", "bcmp", "calloc", "cexp", "exp2", "fputc", "fputs", "fwrite", "ldexp", "main", "malloc", "memchr", "memcmp", "memcpy",
-      "memmove", "mempcpy", "memset", "putchar", "puts", "sincos", "sincosf", "sqrt", "sqrtf", "stpcpy", "strchr", "strcmp", "strcpy",
-      "strlen");
+  private static final Set<String> IMPLICITLY_CALLED =
+      Set.of(
+          "abort", "bcmp", "calloc", "cexp", "exp2", "fputc", "fputs", "fwrite", "ldexp", "main",
+          "malloc", "memchr", "memcmp", "memcpy", "memmove", "mempcpy", "memset", "putchar", "puts",
+          "sincos", "sincosf", "sqrt", "sqrtf", "stpcpy", "strchr", "strcmp", "strcpy", "strlen");
 
   private final Map<Name, String> spellings = new IdentityHashMap<>();
   private final Set<String> taken = new HashSet<>(IMPLICITLY_CALLED);

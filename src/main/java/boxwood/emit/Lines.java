@@ -61,7 +61,10 @@ final class Lines {
       return;
     }
     if (!sameFile || newLine != line + 1) {
-      out.append("\n# ").append(newLine).append(' ').append(((CExpr.Literal) CExpr.string(newFile)).text());
+      out.append("\n# ")
+          .append(newLine)
+          .append(' ')
+          .append(((CExpr.Literal) CExpr.string(newFile)).text());
       out.append(location.quiet() ? " 3" : "");
     }
     file = newFile;

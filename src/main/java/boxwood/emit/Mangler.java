@@ -39,7 +39,8 @@ public final class Mangler {
     mangler.out.append("_X");
     mangler.name(name);
     // One declaration of an array may give the length that another leaves out.
-    mangler.type(type.bare() instanceof Type.Array array ? new Type.Array(array.element(), null) : type);
+    mangler.type(
+        type.bare() instanceof Type.Array array ? new Type.Array(array.element(), null) : type);
     return mangler.out.toString();
   }
 
@@ -61,7 +62,10 @@ public final class Mangler {
       if (next < 128 && (next == '_' || Character.isLetterOrDigit(next))) {
         escaped.append(next);
       } else {
-        escaped.append('$').append(Character.forDigit(next >> 4 & 15, 16)).append(Character.forDigit(next & 15, 16));
+        escaped
+            .append('$')
+            .append(Character.forDigit(next >> 4 & 15, 16))
+            .append(Character.forDigit(next & 15, 16));
       }
     }
     counted(escaped.toString());
@@ -80,7 +84,8 @@ public final class Mangler {
       case Type.Pointer(Type target) -> marked("P", target);
       case Type.Reference(Type target) -> marked("R", target);
       case Type.Instance instance -> instance(instance);
-      case TypeVariable variable -> out.append('T').append(variables.lastIndexOf(variable) + 1).append('_');
+      case TypeVariable variable ->
+          out.append('T').append(variables.lastIndexOf(variable) + 1).append('_');
       case Type.Function function -> function(function);
       case Enumeration enumeration -> {
         out.append('N');
@@ -92,7 +97,8 @@ public final class Mangler {
       }
       case Type.Tuple tuple -> list("U", tuple.components());
       case Type.Vector vector -> marked("V" + vector.bytes() + "_", vector.element());
-      case Type.Constant constant -> out.append('L').append(Long.toUnsignedString(constant.value())).append('_');
+      case Type.Constant constant ->
+          out.append('L').append(Long.toUnsignedString(constant.value())).append('_');
       case Type.Computed _ -> out.append('v');
       case Type.Qualified qualified -> type(qualified.bare());
     }
@@ -131,7 +137,10 @@ public final class Mangler {
       case FLOAT -> "f";
       case DOUBLE -> "d";
       case LONG_DOUBLE -> "e";
-      default -> basic.isComplex() ? "C" + letter(basic.toReal()) : "B" + basic.spelling().length() + basic.spelling();
+      default ->
+          basic.isComplex()
+              ? "C" + letter(basic.toReal())
+              : "B" + basic.spelling().length() + basic.spelling();
     };
   }
 
@@ -182,12 +191,13 @@ public final class Mangler {
     out.append('G');
     for (TypeVariable variable : forall.variables()) {
       variables.add(variable);
-      out.append(switch (variable.kind()) {
-        case OBJECT -> variable.isSized() ? 's' : 'u';
-        case FUNCTION -> 'f';
-        case PACK -> 'p';
-        case DIMENSION -> 'n';
-      });
+      out.append(
+          switch (variable.kind()) {
+            case OBJECT -> variable.isSized() ? 's' : 'u';
+            case FUNCTION -> 'f';
+            case PACK -> 'p';
+            case DIMENSION -> 'n';
+          });
     }
     out.append('_');
     if (forall.assertions().isEmpty()) {

@@ -8,16 +8,38 @@ import java.util.List;
 public final class Printer {
   /**
    * Warnings that the translation itself provokes: it drops {@code const}, declares library
-   * functions in its own terms, and makes parameters, labels and addresses that the user never wrote.
-   * Each C compiler knows only some of them.
+   * functions in its own terms, and makes parameters, labels and addresses that the user never
+   * wrote. Each C compiler knows only some of them.
    */
-  private static final List<String> SILENCED = List.of(
-      "pragmas", "unknown-warning-option", "address", "address-of-packed-member", "attributes", "builtin-declaration-mismatch",
-      "builtin-requires-header", "cast-function-type", "deprecated-non-prototype", "ignored-attributes", "implicit-fallthrough",
-      "incompatible-library-redeclaration", "initializer-overrides", "missing-braces", "missing-field-initializers", "override-init",
-      "pointer-bool-conversion", "self-assign", "strict-aliasing", "switch-unreachable", "tautological-pointer-compare",
-      "unknown-attributes", "unneeded-internal-declaration", "unused-but-set-parameter", "unused-function", "unused-label",
-      "unused-parameter");
+  private static final List<String> SILENCED =
+      List.of(
+          "pragmas",
+          "unknown-warning-option",
+          "address",
+          "address-of-packed-member",
+          "attributes",
+          "builtin-declaration-mismatch",
+          "builtin-requires-header",
+          "cast-function-type",
+          "deprecated-non-prototype",
+          "ignored-attributes",
+          "implicit-fallthrough",
+          "incompatible-library-redeclaration",
+          "initializer-overrides",
+          "missing-braces",
+          "missing-field-initializers",
+          "override-init",
+          "pointer-bool-conversion",
+          "self-assign",
+          "strict-aliasing",
+          "switch-unreachable",
+          "tautological-pointer-compare",
+          "unknown-attributes",
+          "unneeded-internal-declaration",
+          "unused-but-set-parameter",
+          "unused-function",
+          "unused-label",
+          "unused-parameter");
 
   private final StringBuilder out = new StringBuilder();
   private final Identifiers identifiers = new Identifiers();
@@ -165,7 +187,8 @@ public final class Printer {
       case CStmt.If choice -> choice(choice);
       case CStmt.Return(CExpr value) -> simple(value == null ? "return" : "return ", value);
       case CStmt.Label label -> out.append(identifiers.label(label.name())).append(":;");
-      case CStmt.Goto jump -> out.append("goto ").append(identifiers.label(jump.label())).append(';');
+      case CStmt.Goto jump ->
+          out.append("goto ").append(identifiers.label(jump.label())).append(';');
       case CStmt.For loop -> loop(loop);
       case CStmt.DoWhile loop -> {
         out.append("do ");
@@ -207,13 +230,17 @@ public final class Printer {
     asmLabel(declare.asmLabel());
     expressions.attributes(declare.attributes());
     if (declare.cleanup() != null) {
-      out.append(" __attribute__((cleanup(").append(identifiers.of(declare.cleanup())).append(")))");
+      out.append(" __attribute__((cleanup(")
+          .append(identifiers.of(declare.cleanup()))
+          .append(")))");
     }
     CExpr initializer = declare.initializer();
     if (initializer == null) {
       out.append(';');
     } else {
-      simple(" = ", declare.type() == CType.PROMOTED ? new CExpr.Prefix("+", initializer) : initializer);
+      simple(
+          " = ",
+          declare.type() == CType.PROMOTED ? new CExpr.Prefix("+", initializer) : initializer);
     }
   }
 
@@ -235,7 +262,9 @@ public final class Printer {
         return;
       }
       out.append(" else ");
-      if (!(otherwise.size() == 2 && otherwise.get(0) instanceof CStmt.Location location && otherwise.get(1) instanceof CStmt.If next)) {
+      if (!(otherwise.size() == 2
+          && otherwise.get(0) instanceof CStmt.Location location
+          && otherwise.get(1) instanceof CStmt.If next)) {
         block(otherwise);
         return;
       }
@@ -283,7 +312,10 @@ public final class Printer {
   }
 
   private void asm(CStmt.Asm asm) {
-    out.append("__asm__ ").append(String.join(" ", asm.qualifiers())).append('(').append(asm.template());
+    out.append("__asm__ ")
+        .append(String.join(" ", asm.qualifiers()))
+        .append('(')
+        .append(asm.template());
     for (List<CStmt.AsmItem> section : asm.sections()) {
       String separator = " : ";
       out.append(section.isEmpty() ? separator : "");

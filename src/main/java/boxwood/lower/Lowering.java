@@ -7,7 +7,10 @@ import boxwood.typed.Program;
 
 /** Translates a checked program to C. */
 public final class Lowering {
-  /** With {@code specialize}, polymorphic functions whose bodies are visible are cloned for concrete types. */
+  /**
+   * With {@code specialize}, polymorphic functions whose bodies are visible are cloned for concrete
+   * types.
+   */
   public record Options(boolean specialize) {}
 
   private Lowering() {}

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * The statements of one C function, as they are written. An expression is translated into statements
- * that are added here, and a C expression that is to be evaluated right after them.
+ * The statements of one C function, as they are written. An expression is translated into
+ * statements that are added here, and a C expression that is to be evaluated right after them.
  */
 public final class Code {
   private final Frame frame;
@@ -24,7 +24,9 @@ public final class Code {
   @Nullable private Local newest;
   private boolean constantOnly;
 
-  /** The main C function of a frame has no link; an outlined part gets the frame's address in one. */
+  /**
+   * The main C function of a frame has no link; an outlined part gets the frame's address in one.
+   */
   public Code(Frame frame, @Nullable Name link) {
     this.frame = frame;
     this.link = link;
@@ -65,7 +67,9 @@ public final class Code {
     add(CStmt.assign(target, value));
   }
 
-  /** How many statements have been added, so that a caller can tell whether an operand needed any. */
+  /**
+   * How many statements have been added, so that a caller can tell whether an operand needed any.
+   */
   public int emitted() {
     return emitted;
   }
@@ -73,7 +77,9 @@ public final class Code {
   /** The expression statement that was added since {@code mark}, if nothing else was. */
   @Nullable
   public CExpr onlyExpressionSince(int mark) {
-    return emitted == mark + 1 && last instanceof CStmt.Evaluate evaluate ? evaluate.expression() : null;
+    return emitted == mark + 1 && last instanceof CStmt.Evaluate evaluate
+        ? evaluate.expression()
+        : null;
   }
 
   /** Leaves room here for statements that are not yet known. */
@@ -193,6 +199,7 @@ public final class Code {
 
   CExpr frameStruct(Frame wanted) {
     CExpr address = frameAddress(wanted);
-    return (wanted == frame && link == null ? address : address.as(wanted.type().pointer())).dereference();
+    return (wanted == frame && link == null ? address : address.as(wanted.type().pointer()))
+        .dereference();
   }
 }

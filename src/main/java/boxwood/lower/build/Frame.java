@@ -12,9 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The struct through which the outlined parts of one function, and the functions nested in it, reach
- * its locals. Those are translated after the locals are declared, so each declaration leaves a gap,
- * and {@link #finish} fills the gaps of the locals that were captured.
+ * The struct through which the outlined parts of one function, and the functions nested in it,
+ * reach its locals. Those are translated after the locals are declared, so each declaration leaves
+ * a gap, and {@link #finish} fills the gaps of the locals that were captured.
  */
 public final class Frame {
   /** A place to record the locals from {@code newest} back to {@code stop}, which is left out. */
@@ -98,7 +98,8 @@ public final class Frame {
         String slot = local.slot();
         if (slot != null) {
           var field = new CExpr.Member(local.home().frameStruct(this), slot);
-          gap.statements.add(CStmt.assign(field, local.isConstant() ? local.name() : local.name().address()));
+          gap.statements.add(
+              CStmt.assign(field, local.isConstant() ? local.name() : local.name().address()));
         }
       }
     }

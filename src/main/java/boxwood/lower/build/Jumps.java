@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The labels and jumps of one C function. A <em>region</em> is a stretch of code that has work to do
- * whenever a jump leaves it, so a jump is written only when its region closes and it is known where
- * the label lies.
+ * The labels and jumps of one C function. A <em>region</em> is a stretch of code that has work to
+ * do whenever a jump leaves it, so a jump is written only when its region closes and it is known
+ * where the label lies.
  */
 public final class Jumps {
   /** The counts of jumps and labels at the start of a region. */
@@ -81,7 +81,11 @@ public final class Jumps {
     List<Jump> jumps = pending.subList(region.jumps, pending.size());
     for (Jump jump : jumps) {
       boolean inside = placed.getOrDefault(jump.label, -1) >= region.labels;
-      jump.gap.add(new CStmt.Goto(inside ? nameOf(jump.label) : exits.computeIfAbsent(jump.label, _ -> Name.constant("leave"))));
+      jump.gap.add(
+          new CStmt.Goto(
+              inside
+                  ? nameOf(jump.label)
+                  : exits.computeIfAbsent(jump.label, _ -> Name.constant("leave"))));
     }
     jumps.clear();
     return exits;

@@ -4,7 +4,9 @@ import boxwood.diagnostics.Nullable;
 import boxwood.emit.CType;
 import boxwood.emit.Name;
 
-/** A C variable or parameter that functions other than its own may reach through a {@link Frame}. */
+/**
+ * A C variable or parameter that functions other than its own may reach through a {@link Frame}.
+ */
 public final class Local {
   private final Name name;
   private final CType type;

@@ -10,7 +10,8 @@ import java.util.Locale;
  * prints those that it uses, in this order. The declarations mirror runtime/abi.h.
  */
 public enum Support {
-  ABI_1("""
+  ABI_1(
+      """
       extern const char __boxwood_abi_1;
       static const char *const __boxwood_abi __attribute__((used)) = &__boxwood_abi_1;
       """),
@@ -19,7 +20,8 @@ public enum Support {
   AT_THREAD_EXIT("void __boxwood_at_thread_exit(void (*)(void));"),
 
   LAYOUT("struct __boxwood_layout { unsigned long size, alignment, shape; };"),
-  PLACE("""
+  PLACE(
+      """
       static __inline__ unsigned long __boxwood_place(struct __boxwood_layout *whole, unsigned long start,
           unsigned long size, unsigned long alignment, unsigned long shape) {
         unsigned long offset = (start + alignment - 1) & -alignment;
@@ -28,9 +30,12 @@ public enum Support {
         whole->shape |= (shape & 0xf00000000) | (offset + size <= 16 ? (shape & 0xffffffff) << offset : 0);
         return offset;
       }
-      """, LAYOUT),
-  REPEAT("unsigned long __boxwood_repeat(unsigned long, unsigned long, unsigned long) __attribute__((const));"),
-  COPY("""
+      """,
+      LAYOUT),
+  REPEAT(
+      "unsigned long __boxwood_repeat(unsigned long, unsigned long, unsigned long) __attribute__((const));"),
+  COPY(
+      """
       static __inline__ void __boxwood_copy(void *to, const void *from, unsigned long size) {
         if (size == 8) {
           __builtin_memmove(to, from, 8);
@@ -47,15 +52,18 @@ public enum Support {
   NOTHING("void __boxwood_nothing(void *, void *, void *);"),
   COPY_BITS("void __boxwood_copy_bits(void *, void *, void *, void *);"),
   ASSIGN_BITS("void __boxwood_assign_bits(void *, void *, void *, void *);"),
-  APPLY("""
+  APPLY(
+      """
       static __inline__ void __boxwood_apply(unsigned long code, unsigned long environment, void *object) {
         if (code != (unsigned long)__boxwood_nothing) {
           void *reference = object;
           ((void (*)(void *, void *, void *))code)((void *)environment, 0, &reference);
         }
       }
-      """, NOTHING),
-  CONSTRUCT("""
+      """,
+      NOTHING),
+  CONSTRUCT(
+      """
       void __boxwood_construct_from_image(unsigned long, unsigned long, void *, const void *, unsigned long, unsigned long);
       static __inline__ void __boxwood_construct(unsigned long code, unsigned long environment, void *to, const void *from,
           unsigned long size, unsigned long alignment) {
@@ -65,21 +73,27 @@ public enum Support {
           __boxwood_construct_from_image(code, environment, to, from, size, alignment);
         }
       }
-      """, COPY, COPY_BITS),
+      """,
+      COPY,
+      COPY_BITS),
 
-  DROP("""
+  DROP(
+      """
       struct __boxwood_drop { void *object; unsigned long code, environment; };
       static __inline__ void __boxwood_drop(struct __boxwood_drop *guard) {
         if (guard->object) {
           __boxwood_apply(guard->code, guard->environment, guard->object);
         }
       }
-      """, APPLY),
-  DROP_ELEMENTS("""
+      """,
+      APPLY),
+  DROP_ELEMENTS(
+      """
       struct __boxwood_drop_elements { unsigned long count; void *first; unsigned long size, code, environment; };
       void __boxwood_drop_elements(struct __boxwood_drop_elements *);
       """),
-  COPY_BACK("""
+  COPY_BACK(
+      """
       struct __boxwood_copy_back { void *to, *from; unsigned long size; };
       static __inline__ void __boxwood_copy_back(struct __boxwood_copy_back *guard) {
         __builtin_memmove(guard->to, guard->from, guard->size);
@@ -89,7 +103,8 @@ public enum Support {
   CALL_NATIVE("void __boxwood_call_native(void *, const unsigned long *, void *, void *const *);"),
   CLOSURE("void *__boxwood_closure(unsigned long, unsigned long, const unsigned long *);"),
 
-  TRY("int __boxwood_try(int (*)(void *), int (*)(void *, void *), int (*)(void *, void *), void *, void **);"),
+  TRY(
+      "int __boxwood_try(int (*)(void *), int (*)(void *, void *), int (*)(void *, void *), void *, void **);"),
   PROTECT("int __boxwood_protect(int (*)(void *), void *, void **);"),
   RELEASE("void __boxwood_release(void **);"),
   CONTINUE("void __boxwood_continue(void **) __attribute__((noreturn));"),

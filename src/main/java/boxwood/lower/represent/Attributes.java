@@ -8,17 +8,47 @@ import java.util.Set;
 /** Chooses the attributes that still hold for a declaration once it is in C. */
 public final class Attributes {
   /** Those that Boxwood acts on itself, and those that would warn about code that it writes. */
-  private static final Set<String> CONSUMED = Set.of(
-      "cfa_linkonce", "cleanup", "designated_init", "gnu_inline", "init_priority", "mode", "transparent_union", "vector_size");
+  private static final Set<String> CONSUMED =
+      Set.of(
+          "cfa_linkonce",
+          "cleanup",
+          "designated_init",
+          "gnu_inline",
+          "init_priority",
+          "mode",
+          "transparent_union",
+          "vector_size");
 
   /** Those that count parameters, or promise what a function with a result pointer cannot keep. */
-  private static final Set<String> OF_SIGNATURE = Set.of(
-      "access", "alloc_align", "alloc_size", "assume_aligned", "const", "format", "format_arg", "malloc", "nonnull", "pure",
-      "returns_nonnull", "warn_unused_result");
+  private static final Set<String> OF_SIGNATURE =
+      Set.of(
+          "access",
+          "alloc_align",
+          "alloc_size",
+          "assume_aligned",
+          "const",
+          "format",
+          "format_arg",
+          "malloc",
+          "nonnull",
+          "pure",
+          "returns_nonnull",
+          "warn_unused_result");
 
   /** Those that belong to the one symbol, and not to a private copy of its code. */
-  private static final Set<String> OF_SYMBOL = Set.of(
-      "alias", "constructor", "destructor", "externally_visible", "ifunc", "leaf", "symver", "used", "visibility", "weak", "weakref");
+  private static final Set<String> OF_SYMBOL =
+      Set.of(
+          "alias",
+          "constructor",
+          "destructor",
+          "externally_visible",
+          "ifunc",
+          "leaf",
+          "symver",
+          "used",
+          "visibility",
+          "weak",
+          "weakref");
 
   private static final Set<String> OF_USE = Set.of("deprecated", "unavailable");
 

@@ -62,12 +62,17 @@ public final class CTypes {
     if (type instanceof CType.Array array) {
       return new CType.Array(readOnly(array.element()), array.length());
     }
-    return new CType.Qualified(type.bare(), type instanceof CType.Qualified qualified ? "const " + qualified.qualifiers() : "const ");
+    return new CType.Qualified(
+        type.bare(),
+        type instanceof CType.Qualified qualified ? "const " + qualified.qualifiers() : "const ");
   }
 
   private CType translate(Type type, boolean complete) {
     Type.Alias alias = Types.aliasOf(type);
-    CType bare = alias == null ? translateBare(type.bare(), complete) : aliased(type.bare(), alias, complete);
+    CType bare =
+        alias == null
+            ? translateBare(type.bare(), complete)
+            : aliased(type.bare(), alias, complete);
     int qualifiers = type.qualifiers() & KEPT_QUALIFIERS;
     String words = qualifiers == 0 ? "" : Qualifiers.spell(qualifiers);
     if ((type.qualifiers() & Qualifiers.RESTRICT) != 0 && bare instanceof CType.Pointer) {
@@ -91,13 +96,17 @@ public final class CTypes {
       return basic(enumeration.representation());
     }
     if (type instanceof Type.Array array) {
-      return new CType.Array(of(array.element()), array.length() instanceof Type.Constant(long length) ? length : -1);
+      return new CType.Array(
+          of(array.element()), array.length() instanceof Type.Constant(long length) ? length : -1);
     }
     if (type instanceof Type.Function function) {
       return signature(function, Convention.CFORALL, false, false, false).type();
     }
     if (type instanceof Type.Vector(Basic element, long bytes)) {
-      return typedef("vector_" + element.ordinal() + "_" + bytes, basic(element), Attributes.named("vector_size", Long.toString(bytes)));
+      return typedef(
+          "vector_" + element.ordinal() + "_" + bytes,
+          basic(element),
+          Attributes.named("vector_size", Long.toString(bytes)));
     }
     throw new IllegalArgumentException("a dynamic type has no C type");
   }
@@ -114,7 +123,8 @@ public final class CTypes {
       case FLOAT64X, GNU_FLOAT80 -> basic(Basic.LONG_DOUBLE);
       case FLOAT64X_COMPLEX -> basic(Basic.LONG_DOUBLE_COMPLEX);
       case FLOAT128 -> basic(Basic.GNU_FLOAT128);
-      case FLOAT128_COMPLEX -> typedef("complex128", basic(Basic.FLOAT_COMPLEX), Attributes.named("mode", "TC"));
+      case FLOAT128_COMPLEX ->
+          typedef("complex128", basic(Basic.FLOAT_COMPLEX), Attributes.named("mode", "TC"));
       default -> new CType.Named(basic.spelling());
     };
   }
@@ -166,7 +176,8 @@ public final class CTypes {
   }
 
   /** The signature of a function that is called or defined here. */
-  public Signature signature(Type.Function function, Convention convention, boolean table, boolean link) {
+  public Signature signature(
+      Type.Function function, Convention convention, boolean table, boolean link) {
     return signature(function, convention, table, link, true);
   }
 
@@ -175,7 +186,12 @@ public final class CTypes {
     return signature(function, Convention.CFORALL, false, false, true);
   }
 
-  private Signature signature(Type.Function function, Convention convention, boolean table, boolean link, boolean complete) {
+  private Signature signature(
+      Type.Function function,
+      Convention convention,
+      boolean table,
+      boolean link,
+      boolean complete) {
     var parameters = new ArrayList<CType>();
     if (table) {
       parameters.add(TABLE);
@@ -191,19 +207,31 @@ public final class CTypes {
     var byAddress = new ArrayList<Boolean>();
     for (Type parameter : function.parameters()) {
       byAddress.add(isByAddress(parameter, convention));
-      parameters.add(byAddress.getLast() ? pointerTo(parameter.bare()) : passed(parameter.bare(), convention, complete));
+      parameters.add(
+          byAddress.getLast()
+              ? pointerTo(parameter.bare())
+              : passed(parameter.bare(), convention, complete));
     }
-    var type = new CType.Function(resultByAddress ? CType.VOID : passed(result, convention, complete), parameters, function.variadic());
+    var type =
+        new CType.Function(
+            resultByAddress ? CType.VOID : passed(result, convention, complete),
+            parameters,
+            function.variadic());
     return new Signature(type, table, link, resultByAddress, byAddress);
   }
 
   private boolean isByAddress(Type type, Convention convention) {
-    return convention == Convention.CFORALL ? erasure.travelsByAddress(type) : erasure.isDynamic(type);
+    return convention == Convention.CFORALL
+        ? erasure.travelsByAddress(type)
+        : erasure.isDynamic(type);
   }
 
   private CType passed(Type type, Convention convention, boolean complete) {
     CType plain = translateBare(type, complete);
-    boolean toConstant = type instanceof Type.Pointer(Type target) && (target.qualifiers() & Qualifiers.CONST) != 0;
-    return convention == Convention.C_LIBRARY && toConstant ? readOnly(((CType.Pointer) plain).target()).pointer() : plain;
+    boolean toConstant =
+        type instanceof Type.Pointer(Type target) && (target.qualifiers() & Qualifiers.CONST) != 0;
+    return convention == Convention.C_LIBRARY && toConstant
+        ? readOnly(((CType.Pointer) plain).target()).pointer()
+        : plain;
   }
 }

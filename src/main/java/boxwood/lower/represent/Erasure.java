@@ -21,7 +21,8 @@ import java.util.Map;
  * int)} is, and is only ever reached through an address.
  */
 public final class Erasure {
-  private static final TypeVariable UNKNOWN = new TypeVariable("any", TypeVariable.Kind.OBJECT, true);
+  private static final TypeVariable UNKNOWN =
+      new TypeVariable("any", TypeVariable.Kind.OBJECT, true);
 
   private final Map<Type, Boolean> dynamicInstances = new HashMap<>();
   private final Map<Type, Boolean> pinnedInstances = new HashMap<>();
@@ -42,7 +43,10 @@ public final class Erasure {
   /** GNU C lets a local struct hold a variable-length array. */
   private static boolean hasVariableMember(Type type) {
     return type instanceof Type.Instance(Aggregate aggregate, List<Type> arguments)
-        && aggregate.isLocal() && arguments.isEmpty() && aggregate.isComplete() && Layout.of(type) == null;
+        && aggregate.isLocal()
+        && arguments.isEmpty()
+        && aggregate.isComplete()
+        && Layout.of(type) == null;
   }
 
   /** The same type for all types that differ only in what is unknown. */

@@ -27,7 +27,8 @@ public final class Shapes {
 
   /** The shape of a type that is not dynamic. */
   public static long of(Type type, Erasure erasure) {
-    Type bare = type.bare() instanceof Enumeration enumeration ? enumeration.representation() : type.bare();
+    Type bare =
+        type.bare() instanceof Enumeration enumeration ? enumeration.representation() : type.bare();
     long shape = bytes(bare, 0) | (erasure.isPinned(bare) ? PINNED : 0);
     if (bare instanceof Type.Array || bare == Basic.VA_LIST) {
       return shape | DECAYS;
@@ -35,7 +36,9 @@ public final class Shapes {
     if (bare instanceof Basic basic && basic.isComplex() && isX87(basic.toReal())) {
       return shape | X87_PAIR;
     }
-    return bare == Basic.CHAR || bare == Basic.SIGNED_CHAR || bare == Basic.SHORT ? shape | SIGNED : shape;
+    return bare == Basic.CHAR || bare == Basic.SIGNED_CHAR || bare == Basic.SHORT
+        ? shape | SIGNED
+        : shape;
   }
 
   private static boolean isX87(Basic basic) {
@@ -55,7 +58,8 @@ public final class Shapes {
     if (bare instanceof Type.Instance || bare instanceof Type.Tuple) {
       return members(bare, layout, offset);
     }
-    if (bare instanceof Type.Array(Type element, Type length) && length instanceof Type.Constant(long count)) {
+    if (bare instanceof Type.Array(Type element, Type length)
+        && length instanceof Type.Constant(long count)) {
       long shape = 0;
       for (long index = 0; index < count; index++) {
         shape |= bytes(element, offset + index * (layout.size() / count));
@@ -68,7 +72,9 @@ public final class Shapes {
   private static long scalar(Type type, long size, long offset) {
     long mask = ((1L << size) - 1) << offset;
     if (type instanceof Basic basic && basic.isFloating()) {
-      return isX87(basic) ? X87 : mask << REGISTER_BYTES | (basic.toReal().size() == REGISTER_BYTES ? WIDE_VECTOR : 0);
+      return isX87(basic)
+          ? X87
+          : mask << REGISTER_BYTES | (basic.toReal().size() == REGISTER_BYTES ? WIDE_VECTOR : 0);
     }
     if (type instanceof Type.Vector && size >= Long.BYTES) {
       return mask << REGISTER_BYTES | (size == REGISTER_BYTES ? WIDE_VECTOR : 0);
@@ -81,7 +87,8 @@ public final class Shapes {
     long shape = 0;
     for (int index = 0; index < members.size(); index++) {
       long start = offset + layout.offsets().get(index);
-      Field field = type instanceof Type.Instance instance ? instance.aggregate().fields().get(index) : null;
+      Field field =
+          type instanceof Type.Instance instance ? instance.aggregate().fields().get(index) : null;
       if (field == null || field.bitWidth() < 0) {
         shape |= bytes(members.get(index), start);
       } else if (field.bitWidth() > 0) {

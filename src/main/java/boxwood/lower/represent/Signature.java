@@ -9,7 +9,12 @@ import java.util.List;
  *
  * @param byAddress for each declared parameter, whether C gets a pointer to it
  */
-public record Signature(CType.Function type, boolean table, boolean link, boolean resultByAddress, List<Boolean> byAddress) {
+public record Signature(
+    CType.Function type,
+    boolean table,
+    boolean link,
+    boolean resultByAddress,
+    List<Boolean> byAddress) {
   /** How many parameters come before the declared ones. */
   public int hidden() {
     return type.parameters().size() - byAddress.size();
@@ -25,8 +30,13 @@ public record Signature(CType.Function type, boolean table, boolean link, boolea
     return type.parameters().get(hidden() - 1);
   }
 
-  /** Whether a plain pointer called as {@code other} can point to a function with this signature. */
+  /**
+   * Whether a plain pointer called as {@code other} can point to a function with this signature.
+   */
   public boolean isCallableAs(Signature other) {
-    return !table && !link && resultByAddress == other.resultByAddress && byAddress.equals(other.byAddress);
+    return !table
+        && !link
+        && resultByAddress == other.resultByAddress
+        && byAddress.equals(other.byAddress);
   }
 }

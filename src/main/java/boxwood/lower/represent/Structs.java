@@ -18,9 +18,9 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Gives each struct, union and tuple type a C struct, defined only once something needs its members.
- * The struct of an erased type may alias the concrete ones; that of a dynamic type has only the
- * members whose offsets are fixed.
+ * Gives each struct, union and tuple type a C struct, defined only once something needs its
+ * members. The struct of an erased type may alias the concrete ones; that of a dynamic type has
+ * only the members whose offsets are fixed.
  */
 public final class Structs {
   private final CTypes types;
@@ -85,7 +85,8 @@ public final class Structs {
       struct = new CType.Named(newTag(union ? "union " : "struct ", wish(type)));
       declared.put(type, struct);
     }
-    boolean definable = !(type instanceof Type.Instance instance) || instance.aggregate().isComplete();
+    boolean definable =
+        !(type instanceof Type.Instance instance) || instance.aggregate().isComplete();
     if (complete && definable && defined.add(struct.specifier())) {
       definitions.add(define(struct.specifier(), type));
     }
@@ -93,7 +94,9 @@ public final class Structs {
   }
 
   private static String wish(Type type) {
-    return type instanceof Type.Instance instance ? Objects.requireNonNullElse(instance.aggregate().name(), "unnamed") : "tuple";
+    return type instanceof Type.Instance instance
+        ? Objects.requireNonNullElse(instance.aggregate().name(), "unnamed")
+        : "tuple";
   }
 
   private CUnit.Struct define(String tag, Type type) {
@@ -108,9 +111,14 @@ public final class Structs {
       String name = memberName(type, index);
       CType member = types.of(members.get(index));
       Field field = aggregate == null ? null : aggregate.fields().get(index);
-      fields.add(field == null ? new CUnit.Field(name, member) : new CUnit.Field(name, member, field.bitWidth(), Attributes.ofType(field.attributes())));
+      fields.add(
+          field == null
+              ? new CUnit.Field(name, member)
+              : new CUnit.Field(
+                  name, member, field.bitWidth(), Attributes.ofType(field.attributes())));
     }
-    List<Attribute> attributes = Attributes.ofType(aggregate == null ? List.of() : aggregate.attributes());
+    List<Attribute> attributes =
+        Attributes.ofType(aggregate == null ? List.of() : aggregate.attributes());
     if (Erasure.isErased(type)) {
       attributes.add(Attributes.named("may_alias"));
     }

@@ -16,7 +16,10 @@ final class Captures {
   private final Map<Routine, Set<Object>> mentions = new IdentityHashMap<>();
   private final Map<List<Object>, Boolean> answers = new HashMap<>();
 
-  /** Whether the routine, or a nested one that it reaches, uses a local or the table of a function around it. */
+  /**
+   * Whether the routine, or a nested one that it reaches, uses a local or the table of a function
+   * around it.
+   */
   boolean needsFrame(Routine routine, Version outer) {
     return answers.computeIfAbsent(Arrays.asList(routine, outer), _ -> search(routine, outer));
   }
@@ -30,7 +33,9 @@ final class Captures {
           if (seen.add(nested)) {
             pending.add(nested);
           }
-        } else if (mentioned instanceof Variable variable ? isLocalOf(variable, outer) : outer.holderOf(mentioned) != null) {
+        } else if (mentioned instanceof Variable variable
+            ? isLocalOf(variable, outer)
+            : outer.holderOf(mentioned) != null) {
           return true;
         }
       }

@@ -16,7 +16,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Collects the automatic variables, type variables, assumptions and nested routines that a body names. */
+/**
+ * Collects the automatic variables, type variables, assumptions and nested routines that a body
+ * names.
+ */
 final class Mentions {
   private final Set<Object> found = new HashSet<>();
   private final Set<Object> visited = new HashSet<>();
@@ -91,7 +94,12 @@ final class Mentions {
           statement(handler.body());
         }
       }
-      case Statement.Case _, Statement.Default _, Statement.Place _, Statement.Goto _, Statement.Verbatim _, Statement.Rethrow _ -> {}
+      case Statement.Case _,
+          Statement.Default _,
+          Statement.Place _,
+          Statement.Goto _,
+          Statement.Verbatim _,
+          Statement.Rethrow _ -> {}
     }
   }
 
@@ -130,7 +138,8 @@ final class Mentions {
         terms(call.arguments());
       }
       case Term.Builtin builtin -> terms(builtin.arguments());
-      case Term.Unary _, Term.Binary _, Term.Cast _, Term.Conditional _ -> terms(Length.operands(term));
+      case Term.Unary _, Term.Binary _, Term.Cast _, Term.Conditional _ ->
+          terms(Length.operands(term));
       case Term.Subscript subscript -> terms(List.of(subscript.base(), subscript.index()));
       case Term.Dereference object -> term(object.pointer());
       case Term.AddressOf pointer -> term(pointer.object());
@@ -156,7 +165,11 @@ final class Mentions {
         term(temporary.construction());
         use(temporary.destructor());
       }
-      case Term.IntegerConstant _, Term.FloatingConstant _, Term.StringConstant _, Term.LabelAddress _, Term.TypeIdentity _ -> {}
+      case Term.IntegerConstant _,
+          Term.FloatingConstant _,
+          Term.StringConstant _,
+          Term.LabelAddress _,
+          Term.TypeIdentity _ -> {}
     }
   }
 
@@ -181,7 +194,9 @@ final class Mentions {
       found.add(part);
     } else if (part instanceof Length length) {
       term(length.value());
-    } else if (part instanceof Type.Instance instance && instance.aggregate().isLocal() && visited.add(instance.aggregate())) {
+    } else if (part instanceof Type.Instance instance
+        && instance.aggregate().isLocal()
+        && visited.add(instance.aggregate())) {
       for (Field field : instance.aggregate().fields()) {
         type(field.type());
       }

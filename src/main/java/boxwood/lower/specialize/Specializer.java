@@ -41,7 +41,10 @@ public final class Specializer {
   public Target resolve(Use use, Version context, Span at) {
     Target target = context.resolved().get(use);
     if (target == null) {
-      target = use.target() instanceof Assumption assumption ? assumed(assumption, use, context, at) : known(use, context, at);
+      target =
+          use.target() instanceof Assumption assumption
+              ? assumed(assumption, use, context, at)
+              : known(use, context, at);
       context.resolved().put(use, target);
     }
     return target;
@@ -69,7 +72,8 @@ public final class Specializer {
       outer = outer.outer();
     }
     boolean capturing = outer != null && captures.needsFrame(routine, outer);
-    var target = new Target.Known(routine, outer, capturing, context.apply(use.typeArguments()), witnesses);
+    var target =
+        new Target.Known(routine, outer, capturing, context.apply(use.typeArguments()), witnesses);
     Target.Known earlier = targets.putIfAbsent(target, target);
     return earlier == null ? target : earlier;
   }
@@ -93,7 +97,10 @@ public final class Specializer {
   public Version versionOf(Target.Known target, Version caller) {
     Version version = chosen.get(target);
     if (version == null) {
-      version = wantsClone(target) && admitClone(target, caller) ? new Version(target, true, caller) : original(target, caller);
+      version =
+          wantsClone(target) && admitClone(target, caller)
+              ? new Version(target, true, caller)
+              : original(target, caller);
       chosen.put(target, version);
     }
     return version;
@@ -103,8 +110,11 @@ public final class Specializer {
   private boolean wantsClone(Target.Known target) {
     Routine routine = target.routine();
     boolean replaceable = Attribute.has(routine.annotations().attributes(), "weak");
-    return (enabled || routine.type().variadic()) && !routine.type().forall().isEmpty() && routine.definition() != null
-        && target.isConcrete() && !replaceable;
+    return (enabled || routine.type().variadic())
+        && !routine.type().forall().isEmpty()
+        && routine.definition() != null
+        && target.isConcrete()
+        && !replaceable;
   }
 
   private boolean admitClone(Target.Known target, Version caller) {
@@ -115,7 +125,8 @@ public final class Specializer {
     if (clones >= MOST_CLONES || depth > DEEPEST_RECURSION || isLarge(target.typeArguments())) {
       return false;
     }
-    if (depth > 0 && recursiveClones.merge(target.routine(), 1, Integer::sum) > MOST_RECURSIVE_CLONES) {
+    if (depth > 0
+        && recursiveClones.merge(target.routine(), 1, Integer::sum) > MOST_RECURSIVE_CLONES) {
       return false;
     }
     clones++;

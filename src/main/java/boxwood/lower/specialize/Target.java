@@ -64,7 +64,12 @@ public sealed interface Target {
     private final boolean trivial;
     @Nullable private Type.Function type;
 
-    Known(Routine routine, @Nullable Version outer, boolean captures, List<Type> typeArguments, List<Target> witnesses) {
+    Known(
+        Routine routine,
+        @Nullable Version outer,
+        boolean captures,
+        List<Type> typeArguments,
+        List<Target> witnesses) {
       this.routine = routine;
       this.outer = outer;
       this.captures = captures;
@@ -129,7 +134,11 @@ public sealed interface Target {
     public Type.Function type() {
       if (type == null) {
         Type.Function declared = declaredType();
-        type = declared.forall().isEmpty() ? declared : Substitution.of(declared.forall().variables(), typeArguments).instantiate(declared);
+        type =
+            declared.forall().isEmpty()
+                ? declared
+                : Substitution.of(declared.forall().variables(), typeArguments)
+                    .instantiate(declared);
       }
       return type;
     }
@@ -146,8 +155,13 @@ public sealed interface Target {
 
     @Override
     public boolean equals(Object other) {
-      return this == other || (other instanceof Known that && hash == that.hash && routine == that.routine && outer == that.outer
-          && typeArguments.equals(that.typeArguments) && witnesses.equals(that.witnesses));
+      return this == other
+          || (other instanceof Known that
+              && hash == that.hash
+              && routine == that.routine
+              && outer == that.outer
+              && typeArguments.equals(that.typeArguments)
+              && witnesses.equals(that.witnesses));
     }
 
     @Override

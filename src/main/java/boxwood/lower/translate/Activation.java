@@ -8,7 +8,10 @@ import boxwood.typed.Variable;
 import java.util.IdentityHashMap;
 import java.util.Map;
 
-/** What the C functions that make up one version of a routine share with each other and with those nested in it. */
+/**
+ * What the C functions that make up one version of a routine share with each other and with those
+ * nested in it.
+ */
 final class Activation {
   private final Version version;
   @Nullable private final Activation outer;

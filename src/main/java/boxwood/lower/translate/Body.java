@@ -110,12 +110,14 @@ final class Body {
     if (jumps.refersOutside()) {
       throw unsupported("the address of a label across the edge of a try block or nested function");
     }
-    unit.functions.add(new CUnit.Function(location(start), prototype, attributes, parameters, code.statements()));
+    unit.functions.add(
+        new CUnit.Function(location(start), prototype, attributes, parameters, code.statements()));
   }
 
   /** Finishes a static function that has no prototype yet. */
   Name finish(String name, CType.Function type, List<Attribute> with) {
-    var prototype = new CUnit.Prototype("static __inline__ ", type, Name.constant(name), null, with);
+    var prototype =
+        new CUnit.Prototype("static __inline__ ", type, Name.constant(name), null, with);
     unit.functions.declare(prototype);
     finish(prototype);
     return prototype.name();

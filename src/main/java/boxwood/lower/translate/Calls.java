@@ -20,7 +20,8 @@ import java.util.Set;
 /** Evaluates the arguments of calls, from right to left. */
 final class Calls {
   /** Builtins that look at their arguments without evaluating them. */
-  private static final Set<String> UNEVALUATING = Set.of("__builtin_constant_p", "__builtin_object_size", "__builtin_dynamic_object_size");
+  private static final Set<String> UNEVALUATING =
+      Set.of("__builtin_constant_p", "__builtin_object_size", "__builtin_dynamic_object_size");
 
   private final Body body;
 
@@ -33,11 +34,16 @@ final class Calls {
     body.blame(call.at());
     Target target = body.resolve(call.use());
     var type = (Type.Function) body.version.apply((Type) call.use().type());
-    if (target instanceof Target.Known known && known.routine().role() == Routine.Role.BUILTIN && isSpecial(known.name())) {
-      return body.invocations.deliver(builtin(known.name(), call.arguments(), type.result()), type.result(), destination);
+    if (target instanceof Target.Known known
+        && known.routine().role() == Routine.Role.BUILTIN
+        && isSpecial(known.name())) {
+      return body.invocations.deliver(
+          builtin(known.name(), call.arguments(), type.result()), type.result(), destination);
     }
     boolean copies = Witnesses.isCopyConstructor(target) && call.arguments().size() == 2;
-    if (copies && target instanceof Target.Assumed && !(call.arguments().get(1) instanceof Term.Temporary)) {
+    if (copies
+        && target instanceof Target.Assumed
+        && !(call.arguments().get(1) instanceof Term.Temporary)) {
       List<Operand> arguments = evaluate(call.arguments(), true);
       body.witnesses.copyConstruct(target, arguments.get(0), arguments.get(1));
       return CExpr.NOTHING;
@@ -49,8 +55,10 @@ final class Calls {
 
   /** A generated constructor only passes images of its parameters on, so it needs none itself. */
   private static boolean leavesArgumentsAlone(Target target) {
-    return target.isTrivial() || (target instanceof Target.Known known && known.routine().role() != Routine.Role.WRITTEN
-        && Operator.named(known.name()) == Operator.CONSTRUCT);
+    return target.isTrivial()
+        || (target instanceof Target.Known known
+            && known.routine().role() != Routine.Role.WRITTEN
+            && Operator.named(known.name()) == Operator.CONSTRUCT);
   }
 
   CExpr indirect(Term.IndirectCall call, @Nullable Operand destination) {
@@ -58,8 +66,10 @@ final class Calls {
     terms.addFirst(call.pointer());
     List<Operand> operands = evaluate(terms, false);
     body.blame(call.at());
-    var function = (Type.Function) Objects.requireNonNull(Types.targetOf(operands.getFirst().type())).bare();
-    return body.pointers.call(operands.getFirst(), function, operands.subList(1, operands.size()), destination);
+    var function =
+        (Type.Function) Objects.requireNonNull(Types.targetOf(operands.getFirst().type())).bare();
+    return body.pointers.call(
+        operands.getFirst(), function, operands.subList(1, operands.size()), destination);
   }
 
   /** With {@code shared}, an argument that travels by address is passed without an image. */
@@ -72,10 +82,14 @@ final class Calls {
       Type type = body.typeOf(term);
       Mode mode = modeOf(term, type, shared);
       switch (mode) {
-        case VALUE -> operands.add(body.terms.value(term), isArgumentPack(term) ? null : body.terms.holderType(term));
+        case VALUE ->
+            operands.add(
+                body.terms.value(term), isArgumentPack(term) ? null : body.terms.holderType(term));
         case OBJECT -> operands.add(body.terms.value(term), null);
         case IMAGE -> operands.add(body.terms.throughObject(term), null);
-        case SHARED -> operands.add(body.places.addressOf(body.terms.value(term), type), body.types.pointerTo(type));
+        case SHARED ->
+            operands.add(
+                body.places.addressOf(body.terms.value(term), type), body.types.pointerTo(type));
       }
       types.add(mode == Mode.IMAGE ? type.bare() : type);
       modes.add(mode);
@@ -84,13 +98,21 @@ final class Calls {
     var arguments = new ArrayList<Operand>();
     for (int index = values.size() - 1; index >= 0; index--) {
       Type type = types.get(index);
-      CExpr value = modes.get(index) == Mode.SHARED ? body.places.follow(values.get(index), type) : values.get(index);
+      CExpr value =
+          modes.get(index) == Mode.SHARED
+              ? body.places.follow(values.get(index), type)
+              : values.get(index);
       arguments.add(new Operand(type, value, modes.get(index) != Mode.VALUE));
     }
     return arguments;
   }
 
-  private enum Mode { VALUE, OBJECT, IMAGE, SHARED }
+  private enum Mode {
+    VALUE,
+    OBJECT,
+    IMAGE,
+    SHARED
+  }
 
   private Mode modeOf(Term term, Type type, boolean shared) {
     if (term instanceof Term.Temporary || type.bare() == Basic.VA_LIST) {
@@ -104,7 +126,10 @@ final class Calls {
 
   /** It stands for all the caller's variable arguments, and only as an argument. */
   private static boolean isArgumentPack(Term term) {
-    String name = term instanceof Term.Call call ? call.use().target().name() : term instanceof Term.Builtin builtin ? builtin.name() : "";
+    String name =
+        term instanceof Term.Call call
+            ? call.use().target().name()
+            : term instanceof Term.Builtin builtin ? builtin.name() : "";
     return name.equals("__builtin_va_arg_pack");
   }
 

@@ -24,7 +24,8 @@ final class Definitions {
     this.signature = signature;
   }
 
-  static void define(Unit unit, Activation activation, Functions.Callee callee, boolean entryPoint) {
+  static void define(
+      Unit unit, Activation activation, Functions.Callee callee, boolean entryPoint) {
     Routine routine = activation.version().target().routine();
     Routine.Definition definition = Objects.requireNonNull(routine.definition());
     // The boxed version gives the warnings that its clones would repeat.
@@ -49,13 +50,18 @@ final class Definitions {
       body.activation.frame().setLink(constantParameter("outer", CType.ADDRESS));
     }
     if (signature.resultByAddress()) {
-      body.activation.bind(definition.result(), constantParameter("result", signature.resultPointer()));
+      body.activation.bind(
+          definition.result(), constantParameter("result", signature.resultPointer()));
     }
     body.returns.expect(definition.result(), signature);
     for (int index = 0; index < definition.parameters().size(); index++) {
       Variable parameter = definition.parameters().get(index);
       CType passed = signature.parameter(index);
-      body.activation.bind(parameter, signature.byAddress().get(index) ? constantParameter(parameter.name(), passed) : byValue(parameter, passed));
+      body.activation.bind(
+          parameter,
+          signature.byAddress().get(index)
+              ? constantParameter(parameter.name(), passed)
+              : byValue(parameter, passed));
     }
     return signature;
   }
@@ -72,7 +78,9 @@ final class Definitions {
       // It is an array, so C has passed its address.
       return copy(Name.constant(parameter.name()), own.pointer(), name.as(own.pointer()));
     }
-    return CType.same(own, passed) ? body.code.local(name, own) : copy(Name.variable(parameter.name()), own, body.places.convert(name, passed, own.bare()));
+    return CType.same(own, passed)
+        ? body.code.local(name, own)
+        : copy(Name.variable(parameter.name()), own, body.places.convert(name, passed, own.bare()));
   }
 
   private Local copy(Name name, CType type, CExpr value) {

@@ -13,8 +13,9 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Gives each full expression a C block that declares its temporaries and their guards before it does
- * anything, so that the order in which they die is independent of the order in which they are built.
+ * Gives each full expression a C block that declares its temporaries and their guards before it
+ * does anything, so that the order in which they die is independent of the order in which they are
+ * built.
  */
 final class FullExpressions {
   private record Owed(int order, CStmt guard) {}
@@ -81,7 +82,8 @@ final class FullExpressions {
     body.code.divert(scope.surrounding);
     scope.lasting.declareGuards();
     scope.own.declareGuards();
-    List<CStmt> all = List.of(new CStmt.Group(scope.own.declarations), new CStmt.Group(scope.statements));
+    List<CStmt> all =
+        List.of(new CStmt.Group(scope.own.declarations), new CStmt.Group(scope.statements));
     body.code.append(braces ? new CStmt.Block(all) : new CStmt.Group(all));
   }
 
@@ -98,7 +100,8 @@ final class FullExpressions {
     boolean braces = scope.hasGuards() || scope.hasVariableArray;
     if (braces) {
       Name result = Name.variable("value");
-      body.code.add(scope.lasting.declarations, new CStmt.Declare(body.types.ofValue(type), result, null));
+      body.code.add(
+          scope.lasting.declarations, new CStmt.Declare(body.types.ofValue(type), result, null));
       body.code.assign(result, value);
       value = result;
     }

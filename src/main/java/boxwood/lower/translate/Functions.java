@@ -78,19 +78,25 @@ final class Functions {
     return callee;
   }
 
-  /** A nested function is queued while the one around it is translated, and so finds all its locals. */
+  /**
+   * A nested function is queued while the one around it is translated, and so finds all its locals.
+   */
   void definePending() {
     var failed = new HashSet<Version>();
     while (!pending.isEmpty()) {
       Version version = pending.remove();
       failed.add(version);
       if (!failed.contains(version.outer())) {
-        unit.attempt(() -> {
-          var activation = new Activation(unit, version.target().name(), version, activations.get(version.outer()));
-          activations.put(version, activation);
-          Definitions.define(unit, activation, callee(version), isEntryPoint(version.target().routine()));
-          failed.remove(version);
-        });
+        unit.attempt(
+            () -> {
+              var activation =
+                  new Activation(
+                      unit, version.target().name(), version, activations.get(version.outer()));
+              activations.put(version, activation);
+              Definitions.define(
+                  unit, activation, callee(version), isEntryPoint(version.target().routine()));
+              failed.remove(version);
+            });
       }
     }
   }
@@ -101,11 +107,18 @@ final class Functions {
 
   private Callee declare(Version version) {
     Routine routine = version.target().routine();
-    Signature signature = unit.types.signature(version.type(), conventionOf(routine), version.hasTable(), version.target().captures());
+    Signature signature =
+        unit.types.signature(
+            version.type(), conventionOf(routine), version.hasTable(), version.target().captures());
     if (routine.role() == Routine.Role.BUILTIN) {
-      return new Callee(new CUnit.Prototype("", signature.type(), Name.exact(routine.name(), true), null, List.of()), signature);
+      return new Callee(
+          new CUnit.Prototype(
+              "", signature.type(), Name.exact(routine.name(), true), null, List.of()),
+          signature);
     }
-    boolean copy = version.isClone() || (routine.inlining() == Routine.Inlining.ONLY && routine.definition() != null);
+    boolean copy =
+        version.isClone()
+            || (routine.inlining() == Routine.Inlining.ONLY && routine.definition() != null);
     boolean exported = routine.linkage() != Linkage.INTERNAL && !copy;
     List<Attribute> attributes = Attributes.ofSymbol(routine.annotations().attributes(), exported);
     if (signature.hidden() > 0 || signature.byAddress().contains(true)) {
@@ -114,7 +127,11 @@ final class Functions {
     if (exported) {
       return new Callee(external(routine, signature.type(), attributes), signature);
     }
-    return new Callee(copy ? privateCopy(version, signature.type(), attributes) : internal(routine, signature.type(), attributes), signature);
+    return new Callee(
+        copy
+            ? privateCopy(version, signature.type(), attributes)
+            : internal(routine, signature.type(), attributes),
+        signature);
   }
 
   private static Convention conventionOf(Routine routine) {
@@ -135,11 +152,15 @@ final class Functions {
     return Mangler.symbol(routine.name(), routine.type(), unit.erasure::isPinned);
   }
 
-  private CUnit.Prototype external(Routine routine, CType.Function type, List<Attribute> attributes) {
+  private CUnit.Prototype external(
+      Routine routine, CType.Function type, List<Attribute> attributes) {
     String symbol = symbolOf(routine);
     String label = routine.annotations().asmLabel();
     CUnit.Prototype earlier = bySymbol.get(symbol);
-    if (earlier != null && routine.definition() == null && label == null && CType.same(earlier.type(), type)) {
+    if (earlier != null
+        && routine.definition() == null
+        && label == null
+        && CType.same(earlier.type(), type)) {
       return earlier;
     }
     CUnit.Prototype prototype;
@@ -147,37 +168,65 @@ final class Functions {
       prototype = new CUnit.Prototype("", type, Name.exact(symbol, true), label, attributes);
       bySymbol.put(symbol, prototype);
     } else if (routine.definition() != null && label == null) {
-      throw new Rejection(routine.at(), "'" + routine.name() + "' has the same linker name as another definition");
+      throw new Rejection(
+          routine.at(), "'" + routine.name() + "' has the same linker name as another definition");
     } else {
       // C would refuse a second type for the name, but not for the symbol.
-      prototype = new CUnit.Prototype("", type, Name.constant(symbol), label == null ? "\"" + symbol + "\"" : label, attributes);
+      prototype =
+          new CUnit.Prototype(
+              "",
+              type,
+              Name.constant(symbol),
+              label == null ? "\"" + symbol + "\"" : label,
+              attributes);
     }
     declare(prototype);
     return prototype;
   }
 
-  private CUnit.Prototype internal(Routine routine, CType.Function type, List<Attribute> attributes) {
-    if (routine.definition() == null && !Attribute.has(attributes, "alias") && !Attribute.has(attributes, "weakref")) {
+  private CUnit.Prototype internal(
+      Routine routine, CType.Function type, List<Attribute> attributes) {
+    if (routine.definition() == null
+        && !Attribute.has(attributes, "alias")
+        && !Attribute.has(attributes, "weakref")) {
       throw new Rejection(routine.at(), "'" + routine.name() + "' is used but never defined");
     }
-    boolean inline = routine.inlining() != Routine.Inlining.NONE || routine.role() != Routine.Role.WRITTEN;
+    boolean inline =
+        routine.inlining() != Routine.Inlining.NONE || routine.role() != Routine.Role.WRITTEN;
     String specifiers = inline ? "static __inline__ " : "static ";
-    var prototype = new CUnit.Prototype(specifiers, type, Name.constant(routine.name()), routine.annotations().asmLabel(), attributes);
+    var prototype =
+        new CUnit.Prototype(
+            specifiers,
+            type,
+            Name.constant(routine.name()),
+            routine.annotations().asmLabel(),
+            attributes);
     declare(prototype);
     return prototype;
   }
 
-  /** A clone, or an inline definition, which must work whether or not another unit has the symbol. */
-  private CUnit.Prototype privateCopy(Version version, CType.Function type, List<Attribute> attributes) {
+  /**
+   * A clone, or an inline definition, which must work whether or not another unit has the symbol.
+   */
+  private CUnit.Prototype privateCopy(
+      Version version, CType.Function type, List<Attribute> attributes) {
     Routine routine = version.target().routine();
-    boolean offered = !version.isClone() && routine.linkage() == Linkage.CFORALL && roots.contains(routine);
+    boolean offered =
+        !version.isClone() && routine.linkage() == Linkage.CFORALL && roots.contains(routine);
     String symbol = offered ? symbolOf(routine) : "";
-    Name name = offered ? Name.exact(symbol + "_inline", true) : Name.constant(routine.name() + (routine.linkage() == Linkage.C ? "_inline" : ""));
-    var prototype = new CUnit.Prototype("static __inline__ ", type, name, null, Attributes.forCopy(attributes));
+    Name name =
+        offered
+            ? Name.exact(symbol + "_inline", true)
+            : Name.constant(routine.name() + (routine.linkage() == Linkage.C ? "_inline" : ""));
+    var prototype =
+        new CUnit.Prototype("static __inline__ ", type, name, null, Attributes.forCopy(attributes));
     declare(prototype);
     if (offered && unit.claim(symbol)) {
-      Attribute alias = Attributes.named("alias", ((CExpr.Literal) CExpr.string(name.wish())).text());
-      declare(new CUnit.Prototype("", type, Name.exact(symbol, true), null, List.of(Attributes.named("weak"), alias)));
+      Attribute alias =
+          Attributes.named("alias", ((CExpr.Literal) CExpr.string(name.wish())).text());
+      declare(
+          new CUnit.Prototype(
+              "", type, Name.exact(symbol, true), null, List.of(Attributes.named("weak"), alias)));
     }
     return prototype;
   }

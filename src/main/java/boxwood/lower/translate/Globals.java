@@ -24,7 +24,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** The variables at C's file scope. Each is declared when it is first used, after those that its initializer uses. */
+/**
+ * The variables at C's file scope. Each is declared when it is first used, after those that its
+ * initializer uses.
+ */
 final class Globals {
   record Global(Name name, CType type) {}
 
@@ -40,7 +43,9 @@ final class Globals {
     for (Statement statement : statements) {
       if (statement instanceof Statement.Declare declaration) {
         Variable variable = declaration.variable();
-        if (!written.containsKey(variable) || declaration.initializer() != null || !declaration.construction().isEmpty()) {
+        if (!written.containsKey(variable)
+            || declaration.initializer() != null
+            || !declaration.construction().isEmpty()) {
           written.put(variable, declaration);
         }
         if (variable.linkage() == Linkage.C) {
@@ -82,7 +87,13 @@ final class Globals {
     }
     Initializer initializer = declaration.initializer();
     Body context = Body.standalone(unit, variable.at());
-    CStmt definition = prepare(declaration, () -> initializer == null ? null : context.initializers.constant(initializer, variable.type()));
+    CStmt definition =
+        prepare(
+            declaration,
+            () ->
+                initializer == null
+                    ? null
+                    : context.initializers.constant(initializer, variable.type()));
     declarations.add(new CStmt.Location(variable.at(), false));
     declarations.add(definition);
     return of(variable);
@@ -92,7 +103,8 @@ final class Globals {
     if (variable.linkage() == Linkage.INTERNAL) {
       throw new Rejection(variable.at(), "'" + variable.name() + "' is used but never defined");
     }
-    Variable first = variable.linkage() == Linkage.C ? bySymbol.putIfAbsent(variable.name(), variable) : null;
+    Variable first =
+        variable.linkage() == Linkage.C ? bySymbol.putIfAbsent(variable.name(), variable) : null;
     if (first != null && first != variable) {
       return of(first);
     }
@@ -101,24 +113,37 @@ final class Globals {
     return of(variable);
   }
 
-  /** The definition of a variable, which the caller places. If its initializer refers to it, it is declared first. */
+  /**
+   * The definition of a variable, which the caller places. If its initializer refers to it, it is
+   * declared first.
+   */
   CStmt.Declare prepare(Statement.Declare declaration, Supplier<CExpr> initializer) {
     Variable variable = declaration.variable();
-    boolean constant = (Types.innermostElement(variable.type()).qualifiers() & Qualifiers.CONST) != 0
-        && declaration.initializer() != null && declaration.construction().isEmpty() && declaration.destructor() == null;
+    boolean constant =
+        (Types.innermostElement(variable.type()).qualifiers() & Qualifiers.CONST) != 0
+            && declaration.initializer() != null
+            && declaration.construction().isEmpty()
+            && declaration.destructor() == null;
     boolean internal = variable.linkage() == Linkage.INTERNAL;
-    CStmt.Declare early = declare(variable, constant ? CTypes.readOnly(typeOf(variable)) : typeOf(variable), internal ? "static " : "extern ");
+    CStmt.Declare early =
+        declare(
+            variable,
+            constant ? CTypes.readOnly(typeOf(variable)) : typeOf(variable),
+            internal ? "static " : "extern ");
     unfinished.put(variable, early);
     CExpr value = initializer.get();
     unfinished.remove(variable);
     boolean definesNothing = Attribute.has(early.attributes(), "alias");
     String specifiers = internal || definesNothing ? early.specifiers() : threadSpecifier(variable);
-    return new CStmt.Declare(specifiers, early.type(), early.name(), early.asmLabel(), early.attributes(), null, value);
+    return new CStmt.Declare(
+        specifiers, early.type(), early.name(), early.asmLabel(), early.attributes(), null, value);
   }
 
   private CType typeOf(Variable variable) {
     if (unit.erasure.isDynamic(variable.type())) {
-      throw new Rejection(variable.at(), "the size of the static object '" + variable.name() + "' is known only at run time");
+      throw new Rejection(
+          variable.at(),
+          "the size of the static object '" + variable.name() + "' is known only at run time");
     }
     return unit.types.of(variable.type());
   }
@@ -129,7 +154,8 @@ final class Globals {
 
   private CStmt.Declare declare(Variable variable, CType type, String storage) {
     boolean internal = variable.linkage() == Linkage.INTERNAL;
-    List<Attribute> attributes = Attributes.ofSymbol(variable.annotations().attributes(), !internal);
+    List<Attribute> attributes =
+        Attributes.ofSymbol(variable.annotations().attributes(), !internal);
     String label = variable.annotations().asmLabel();
     Name name = Name.variable(variable.name());
     if (internal) {
@@ -143,7 +169,8 @@ final class Globals {
       }
     }
     globals.put(variable, new Global(name, type));
-    return new CStmt.Declare(storage + threadSpecifier(variable), type, name, label, attributes, null, null);
+    return new CStmt.Declare(
+        storage + threadSpecifier(variable), type, name, label, attributes, null, null);
   }
 
   private String symbolOf(Variable variable) {
@@ -157,7 +184,15 @@ final class Globals {
   /** A new static {@code _Bool} that starts false. */
   Name flag(String wish, boolean threaded) {
     Name name = Name.variable(wish);
-    declarations.add(new CStmt.Declare(threaded ? "static __thread " : "static ", CType.BOOL, name, null, List.of(), null, null));
+    declarations.add(
+        new CStmt.Declare(
+            threaded ? "static __thread " : "static ",
+            CType.BOOL,
+            name,
+            null,
+            List.of(),
+            null,
+            null));
     return name;
   }
 }

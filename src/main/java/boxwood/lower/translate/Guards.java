@@ -14,8 +14,8 @@ import boxwood.types.Types;
 import java.util.List;
 
 /**
- * Destructors that are owed. A guard is a variable with a cleanup attribute that holds the address of
- * the object, so the C compiler runs it on every way out of the scope. It is armed only once the
+ * Destructors that are owed. A guard is a variable with a cleanup attribute that holds the address
+ * of the object, so the C compiler runs it on every way out of the scope. It is armed only once the
  * object is built.
  */
 final class Guards {
@@ -39,7 +39,9 @@ final class Guards {
 
     /** The part that is 0 while nothing is owed. */
     CExpr state() {
-      return kind == Kind.DIRECT ? name : new CExpr.Member(name, kind == Kind.ELEMENTS ? "count" : "object");
+      return kind == Kind.DIRECT
+          ? name
+          : new CExpr.Member(name, kind == Kind.ELEMENTS ? "count" : "object");
     }
   }
 
@@ -71,20 +73,44 @@ final class Guards {
     exist = true;
     Name name = Name.variable("guard");
     if (written.bare() instanceof Type.Array) {
-      return new Guard(Kind.ELEMENTS, name, Support.DROP_ELEMENTS.struct(), body.unit.use(Support.DROP_ELEMENTS), destructor, written);
+      return new Guard(
+          Kind.ELEMENTS,
+          name,
+          Support.DROP_ELEMENTS.struct(),
+          body.unit.use(Support.DROP_ELEMENTS),
+          destructor,
+          written);
     }
     if (destructor.isClosed() && !body.erasure.isDynamic(destructor.type().result())) {
-      return new Guard(Kind.DIRECT, name, CType.ADDRESS, body.unit.helper(List.of("drop", destructor), () -> cleanup(destructor)), destructor, written);
+      return new Guard(
+          Kind.DIRECT,
+          name,
+          CType.ADDRESS,
+          body.unit.helper(List.of("drop", destructor), () -> cleanup(destructor)),
+          destructor,
+          written);
     }
-    return new Guard(Kind.WITNESSED, name, Support.DROP.struct(), body.unit.use(Support.DROP), destructor, written);
+    return new Guard(
+        Kind.WITNESSED,
+        name,
+        Support.DROP.struct(),
+        body.unit.use(Support.DROP),
+        destructor,
+        written);
   }
 
   private Name cleanup(Target destructor) {
     Body cleanup = Body.standalone(body.unit, body.at());
     CExpr object = cleanup.parameter(Name.constant("guard")).dereference();
     var argument = new Operand(Types.VOID_POINTER, object, false);
-    cleanup.code.add(new CStmt.If(object, cleanup.code.nested(() -> cleanup.invocations.invoke(destructor, Basic.VOID, List.of(argument), null))));
-    return cleanup.finish("drop", new CType.Function(CType.VOID, List.of(CType.ADDRESS.pointer()), false), List.of());
+    cleanup.code.add(
+        new CStmt.If(
+            object,
+            cleanup.code.nested(
+                () ->
+                    cleanup.invocations.invoke(destructor, Basic.VOID, List.of(argument), null))));
+    return cleanup.finish(
+        "drop", new CType.Function(CType.VOID, List.of(CType.ADDRESS.pointer()), false), List.of());
   }
 
   /** Declares a guard for an object that is already built. */
@@ -94,7 +120,11 @@ final class Guards {
 
   void arm(Guard guard, CExpr object) {
     CExpr contents = contents(guard, object);
-    body.code.assign(guard.name, contents instanceof CExpr.Braces braces ? new CExpr.Compound(guard.type, braces) : contents);
+    body.code.assign(
+        guard.name,
+        contents instanceof CExpr.Braces braces
+            ? new CExpr.Compound(guard.type, braces)
+            : contents);
   }
 
   void disarm(Guard guard) {
@@ -106,11 +136,19 @@ final class Guards {
     if (guard.kind == Kind.DIRECT) {
       return address;
     }
-    Witnesses.Witness witness = body.witnesses.of(guard.destructor, new Type.Function(Basic.VOID, guard.destructor.type().parameters()));
+    Witnesses.Witness witness =
+        body.witnesses.of(
+            guard.destructor, new Type.Function(Basic.VOID, guard.destructor.type().parameters()));
     if (guard.kind == Kind.WITNESSED) {
       return new CExpr.Braces(List.of(address, witness.code(), witness.environment()));
     }
     CExpr size = body.measures.size(body.version.apply(Types.innermostElement(guard.written)));
-    return new CExpr.Braces(List.of(body.measures.count(guard.written), address, size, witness.code(), witness.environment()));
+    return new CExpr.Braces(
+        List.of(
+            body.measures.count(guard.written),
+            address,
+            size,
+            witness.code(),
+            witness.environment()));
   }
 }

@@ -14,7 +14,9 @@ import boxwood.types.Type;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Gives objects their first bits: by a C initializer where one will do, and otherwise by stores. */
+/**
+ * Gives objects their first bits: by a C initializer where one will do, and otherwise by stores.
+ */
 final class Initializers {
   private final Body body;
 
@@ -26,7 +28,8 @@ final class Initializers {
   CExpr constant(Initializer initializer, Type type) {
     CExpr value = body.code.constant(() -> spell(initializer, type));
     if (value == null) {
-      throw new Rejection(body.at(), "the initializer of an object with static storage is not constant");
+      throw new Rejection(
+          body.at(), "the initializer of an object with static storage is not constant");
     }
     return value;
   }
@@ -69,10 +72,12 @@ final class Initializers {
 
   private boolean canSpell(Initializer initializer, Type type) {
     if (initializer instanceof Initializer.Whole(Term value)) {
-      return value instanceof Term.StringConstant || !(body.erasure.travelsByAddress(type) || body.erasure.livesInMemory(type));
+      return value instanceof Term.StringConstant
+          || !(body.erasure.travelsByAddress(type) || body.erasure.livesInMemory(type));
     }
     for (Initializer.Item item : ((Initializer.Parts) initializer).items()) {
-      if (!(item.value() instanceof Term.StringConstant) && body.erasure.livesInMemory(body.typeOf(item.value()))) {
+      if (!(item.value() instanceof Term.StringConstant)
+          && body.erasure.livesInMemory(body.typeOf(item.value()))) {
         return false;
       }
     }
@@ -94,10 +99,15 @@ final class Initializers {
   }
 
   private CExpr value(Term term, Type type) {
-    if (body.code.isConstantOnly() && term instanceof Term.Temporary literal && literal.construction() == null && literal.initializer() != null) {
+    if (body.code.isConstantOnly()
+        && term instanceof Term.Temporary literal
+        && literal.construction() == null
+        && literal.initializer() != null) {
       return spell(literal.initializer(), type);
     }
-    return term instanceof Term.StringConstant ? body.terms.value(term) : body.terms.valueAs(term, type);
+    return term instanceof Term.StringConstant
+        ? body.terms.value(term)
+        : body.terms.valueAs(term, type);
   }
 
   private List<CExpr> values(Initializer.Parts parts, Type type) {
@@ -107,7 +117,9 @@ final class Initializers {
       for (Initializer.Step step : item.path()) {
         part = typeAfter(part, step);
       }
-      operands.add(value(item.value(), part), body.erasure.livesInMemory(part) ? null : body.types.ofValue(part));
+      operands.add(
+          value(item.value(), part),
+          body.erasure.livesInMemory(part) ? null : body.types.ofValue(part));
     }
     return operands.finish();
   }
@@ -119,11 +131,15 @@ final class Initializers {
     if (type.bare() instanceof Type.Vector vector) {
       return vector.element();
     }
-    return step instanceof Initializer.Component(int index) ? Erasure.members(type).get(index) : ((Type.Array) type.bare()).element();
+    return step instanceof Initializer.Component(int index)
+        ? Erasure.members(type).get(index)
+        : ((Type.Array) type.bare()).element();
   }
 
   private static int indexOf(Initializer.Step step) {
-    return step instanceof Initializer.Member member ? member.field().index() : ((Initializer.Component) step).index();
+    return step instanceof Initializer.Member member
+        ? member.field().index()
+        : ((Initializer.Component) step).index();
   }
 
   private CExpr braces(Initializer.Parts parts, Type type, List<CExpr> values) {
@@ -133,7 +149,11 @@ final class Initializers {
     var designators = new ArrayList<String>();
     long next = 0;
     for (Initializer.Item item : parts.items()) {
-      boolean follows = item.path().size() == 1 && item.path().getFirst() instanceof Initializer.Elements(long first, long last) && first == next && last == next;
+      boolean follows =
+          item.path().size() == 1
+              && item.path().getFirst() instanceof Initializer.Elements(long first, long last)
+              && first == next
+              && last == next;
       designators.add(follows ? "" : designator(item.path(), type));
       next = follows ? next + 1 : -1;
     }
@@ -159,7 +179,8 @@ final class Initializers {
     for (int index = 0; index < values.size(); index++) {
       // A range stores its value many times.
       CType holder = body.terms.holderType(parts.items().get(index).value());
-      settled.add(holder == null ? values.get(index) : body.code.withoutEffects(holder, values.get(index)));
+      settled.add(
+          holder == null ? values.get(index) : body.code.withoutEffects(holder, values.get(index)));
     }
     body.places.clear(object, type);
     for (int index = 0; index < settled.size(); index++) {
@@ -168,7 +189,8 @@ final class Initializers {
     }
   }
 
-  private void storeAlong(List<Initializer.Step> path, CExpr object, Type type, Term term, CExpr value) {
+  private void storeAlong(
+      List<Initializer.Step> path, CExpr object, Type type, Term term, CExpr value) {
     if (path.isEmpty()) {
       put(object, type, term, value);
       return;
@@ -176,19 +198,31 @@ final class Initializers {
     Type part = typeAfter(type, path.getFirst());
     List<Initializer.Step> rest = path.subList(1, path.size());
     if (!(path.getFirst() instanceof Initializer.Elements(long first, long last))) {
-      storeAlong(rest, body.places.member(object, type, indexOf(path.getFirst()), part), part, term, value);
+      storeAlong(
+          rest,
+          body.places.member(object, type, indexOf(path.getFirst()), part),
+          part,
+          term,
+          value);
     } else if (first == last) {
       storeAlong(rest, element(object, type, CExpr.number(first)), part, term, value);
     } else {
       Name index = Name.variable("index");
       body.code.add(new CStmt.Declare(CType.LONG, index, CExpr.number(first)));
-      List<CStmt> each = body.code.nested(() -> storeAlong(rest, element(object, type, index), part, term, value));
-      body.code.add(new CStmt.For(new CExpr.Binary("<=", index, CExpr.number(last)), new CExpr.Update("++", index, true), each));
+      List<CStmt> each =
+          body.code.nested(() -> storeAlong(rest, element(object, type, index), part, term, value));
+      body.code.add(
+          new CStmt.For(
+              new CExpr.Binary("<=", index, CExpr.number(last)),
+              new CExpr.Update("++", index, true),
+              each));
     }
   }
 
   private CExpr element(CExpr object, Type type, CExpr index) {
-    return type.bare() instanceof Type.Array array ? body.places.element(object, array, index) : new CExpr.Index(object, index);
+    return type.bare() instanceof Type.Array array
+        ? body.places.element(object, array, index)
+        : new CExpr.Index(object, index);
   }
 
   private void put(CExpr object, Type type, Term term, CExpr value) {

@@ -30,27 +30,40 @@ final class Invocations {
     Type own = target.type().result();
     var regrouping = new Regrouping(body);
     List<Operand> arguments = regrouping.regroup(given, target.type().parameters());
-    boolean matches = Types.isVoid(own) == Types.isVoid(result) && Regrouping.isSameShape(own, result);
+    boolean matches =
+        Types.isVoid(own) == Types.isVoid(result) && Regrouping.isSameShape(own, result);
     if (matches && regrouping.guards().isEmpty()) {
       CExpr value = call(target, arguments, destination);
-      return destination != null ? destination.value() : Types.isVoid(result) ? CExpr.NOTHING : body.places.convert(value, own, result);
+      return destination != null
+          ? destination.value()
+          : Types.isVoid(result) ? CExpr.NOTHING : body.places.convert(value, own, result);
     }
     boolean wanted = !Types.isVoid(own) && !Types.isVoid(result);
-    Operand object = matches && destination != null ? destination : wanted ? new Operand(own, body.places.scratch(own), true) : null;
-    body.code.block(() -> {
-      for (CStmt guard : regrouping.guards()) {
-        body.code.add(guard);
-      }
-      body.terms.discard(call(target, arguments, object));
-    });
+    Operand object =
+        matches && destination != null
+            ? destination
+            : wanted ? new Operand(own, body.places.scratch(own), true) : null;
+    body.code.block(
+        () -> {
+          for (CStmt guard : regrouping.guards()) {
+            body.code.add(guard);
+          }
+          body.terms.discard(call(target, arguments, object));
+        });
     if (object == null) {
-      return Types.isVoid(result) ? CExpr.NOTHING : destination != null ? destination.value() : body.places.scratch(result);
+      return Types.isVoid(result)
+          ? CExpr.NOTHING
+          : destination != null ? destination.value() : body.places.scratch(result);
     }
     if (object == destination) {
       return object.value();
     }
-    Operand regrouped = new Regrouping(body).regroup(List.of(new Operand(own, object.value(), false)), List.of(result)).getFirst();
-    return deliver(body.places.convert(regrouped.value(), regrouped.type(), result), result, destination);
+    Operand regrouped =
+        new Regrouping(body)
+            .regroup(List.of(new Operand(own, object.value(), false)), List.of(result))
+            .getFirst();
+    return deliver(
+        body.places.convert(regrouped.value(), regrouped.type(), result), result, destination);
   }
 
   /** Stores a result in the destination, if there is one. */
@@ -58,7 +71,10 @@ final class Invocations {
     if (destination == null || Types.isVoid(type)) {
       return value;
     }
-    body.places.store(destination.value(), destination.type(), body.places.convert(value, type, destination.type()));
+    body.places.store(
+        destination.value(),
+        destination.type(),
+        body.places.convert(value, type, destination.type()));
     return destination.value();
   }
 
@@ -70,7 +86,8 @@ final class Invocations {
     if (!(target instanceof Target.Known known)) {
       return body.witnesses.call(target, arguments, destination);
     }
-    Functions.Callee callee = body.unit.functions.callee(body.unit.specializer.versionOf(known, body.version));
+    Functions.Callee callee =
+        body.unit.functions.callee(body.unit.specializer.versionOf(known, body.version));
     var hidden = new ArrayList<CExpr>();
     if (callee.signature().table()) {
       hidden.add(body.witnesses.tableFor(known));
@@ -78,9 +95,13 @@ final class Invocations {
     if (callee.signature().link()) {
       hidden.add(body.code.frameAddress(body.activation.of(known.outer()).frame()));
     }
-    CExpr result = callC(callee.name(), callee.signature(), hidden, arguments, type.result(), destination);
+    CExpr result =
+        callC(callee.name(), callee.signature(), hidden, arguments, type.result(), destination);
     // The checker's idea of a builtin's result may lack a qualifier that the C compiler's has.
-    boolean recast = known.routine().role() == Routine.Role.BUILTIN && destination == null && Types.targetOf(type.result()) != null;
+    boolean recast =
+        known.routine().role() == Routine.Role.BUILTIN
+            && destination == null
+            && Types.targetOf(type.result()) != null;
     return recast ? result.as(body.types.ofValue(type.result())) : result;
   }
 
@@ -91,13 +112,25 @@ final class Invocations {
       return CExpr.NOTHING;
     }
     Type objectType = Witnesses.objectType(type);
-    CExpr object = body.places.follow(body.places.convert(pointer.value(), pointer.type(), type.parameters().getFirst()), objectType);
-    body.places.store(object, objectType, body.places.convert(arguments.get(1).value(), arguments.get(1).type(), objectType));
+    CExpr object =
+        body.places.follow(
+            body.places.convert(pointer.value(), pointer.type(), type.parameters().getFirst()),
+            objectType);
+    body.places.store(
+        object,
+        objectType,
+        body.places.convert(arguments.get(1).value(), arguments.get(1).type(), objectType));
     return Types.isVoid(type.result()) ? CExpr.NOTHING : object;
   }
 
   /** Calls a C function. {@code hidden} holds its table and link, if it takes them. */
-  CExpr callC(CExpr function, Signature signature, List<CExpr> hidden, List<Operand> arguments, Type result, @Nullable Operand destination) {
+  CExpr callC(
+      CExpr function,
+      Signature signature,
+      List<CExpr> hidden,
+      List<Operand> arguments,
+      Type result,
+      @Nullable Operand destination) {
     var passed = new ArrayList<>(hidden);
     Operand object = signature.resultByAddress() ? resultObject(result, destination) : null;
     if (object != null) {
@@ -110,7 +143,11 @@ final class Invocations {
       } else if (signature.byAddress().get(index)) {
         passed.add(pointerTo(owned(argument), signature.parameter(index)));
       } else {
-        passed.add(body.places.convert(variable(argument), body.types.ofValue(argument.type()), signature.parameter(index)));
+        passed.add(
+            body.places.convert(
+                variable(argument),
+                body.types.ofValue(argument.type()),
+                signature.parameter(index)));
       }
     }
     var call = new CExpr.Call(function, passed);
@@ -118,12 +155,17 @@ final class Invocations {
       body.code.evaluate(call);
       return object == null ? CExpr.NOTHING : object.value();
     }
-    return deliver(body.places.convert(call, signature.type().result(), body.types.ofValue(result)), result, destination);
+    return deliver(
+        body.places.convert(call, signature.type().result(), body.types.ofValue(result)),
+        result,
+        destination);
   }
 
   /** The object that a result which travels by address is built in. */
   Operand resultObject(Type result, @Nullable Operand destination) {
-    return destination != null ? destination : new Operand(result.bare(), body.places.scratch(result.bare()), true);
+    return destination != null
+        ? destination
+        : new Operand(result.bare(), body.places.scratch(result.bare()), true);
   }
 
   /** An argument that C must pass by value. */
@@ -153,6 +195,9 @@ final class Invocations {
   }
 
   private CExpr pointerTo(Operand object, CType wanted) {
-    return body.places.convert(body.places.addressOf(object.value(), object.type()), body.types.pointerTo(object.type()), wanted);
+    return body.places.convert(
+        body.places.addressOf(object.value(), object.type()),
+        body.types.pointerTo(object.type()),
+        wanted);
   }
 }

@@ -32,25 +32,37 @@ final class Literals {
     if (value.bitLength() < Long.SIZE) {
       return integer(Basic.LONG, value).as(wanted);
     }
-    CExpr high = Measures.unsigned(value.shiftRight(Long.SIZE).longValue()).as(new CType.Named(Basic.UNSIGNED_INT128.spelling()));
-    return new CExpr.Binary("|", new CExpr.Binary("<<", high, CExpr.number(Long.SIZE)), Measures.unsigned(value.longValue())).as(wanted);
+    CExpr high =
+        Measures.unsigned(value.shiftRight(Long.SIZE).longValue())
+            .as(new CType.Named(Basic.UNSIGNED_INT128.spelling()));
+    return new CExpr.Binary(
+            "|",
+            new CExpr.Binary("<<", high, CExpr.number(Long.SIZE)),
+            Measures.unsigned(value.longValue()))
+        .as(wanted);
   }
 
-  /** Clang lacks the suffixes of most {@code _FloatN} types, so those of their standard twins stand in. */
+  /**
+   * Clang lacks the suffixes of most {@code _FloatN} types, so those of their standard twins stand
+   * in.
+   */
   static CExpr floating(Type type, String spelling) {
-    return new CExpr.Literal(switch (type.bare() instanceof Basic basic ? basic.toReal() : Basic.DOUBLE) {
-      case FLOAT32 -> replaceSuffix(spelling, "f32", "f");
-      case FLOAT32X -> replaceSuffix(spelling, "f32x", "");
-      case FLOAT64 -> replaceSuffix(spelling, "f64", "");
-      case FLOAT64X -> replaceSuffix(spelling, "f64x", "L");
-      case GNU_FLOAT80 -> replaceSuffix(spelling, "w", "L");
-      case FLOAT128 -> replaceSuffix(spelling, "f128", "Q");
-      default -> spelling;
-    });
+    return new CExpr.Literal(
+        switch (type.bare() instanceof Basic basic ? basic.toReal() : Basic.DOUBLE) {
+          case FLOAT32 -> replaceSuffix(spelling, "f32", "f");
+          case FLOAT32X -> replaceSuffix(spelling, "f32x", "");
+          case FLOAT64 -> replaceSuffix(spelling, "f64", "");
+          case FLOAT64X -> replaceSuffix(spelling, "f64x", "L");
+          case GNU_FLOAT80 -> replaceSuffix(spelling, "w", "L");
+          case FLOAT128 -> replaceSuffix(spelling, "f128", "Q");
+          default -> spelling;
+        });
   }
 
   private static String replaceSuffix(String spelling, String suffix, String replacement) {
     int start = spelling.toLowerCase(Locale.ROOT).lastIndexOf(suffix);
-    return start < 0 ? spelling : spelling.substring(0, start) + replacement + spelling.substring(start + suffix.length());
+    return start < 0
+        ? spelling
+        : spelling.substring(0, start) + replacement + spelling.substring(start + suffix.length());
   }
 }

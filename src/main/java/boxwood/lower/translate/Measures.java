@@ -25,11 +25,15 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Sizes, alignments and offsets, as C expressions without effects. The layout of a dynamic struct is
- * computed once, on entry, by arithmetic that the C compiler drops or moves to where it is needed.
+ * Sizes, alignments and offsets, as C expressions without effects. The layout of a dynamic struct
+ * is computed once, on entry, by arithmetic that the C compiler drops or moves to where it is
+ * needed.
  */
 final class Measures {
-  /** There are offsets only for a dynamic struct, union or tuple, and only for the members past its prefix. */
+  /**
+   * There are offsets only for a dynamic struct, union or tuple, and only for the members past its
+   * prefix.
+   */
   record Measure(CExpr size, CExpr alignment, CExpr shape, Map<Integer, CExpr> offsets) {
     Measure(CExpr size, CExpr alignment, CExpr shape) {
       this(size, alignment, shape, Map.of());
@@ -58,7 +62,10 @@ final class Measures {
   }
 
   static CExpr atLeast(CExpr value, long least) {
-    return least <= 1 ? value : new CExpr.Conditional(new CExpr.Binary("<", value, unsigned(least)), unsigned(least), value);
+    return least <= 1
+        ? value
+        : new CExpr.Conditional(
+            new CExpr.Binary("<", value, unsigned(least)), unsigned(least), value);
   }
 
   CExpr size(Type type) {
@@ -70,10 +77,15 @@ final class Measures {
     if (length instanceof Type.Constant(long value)) {
       return unsigned(value);
     }
-    return length instanceof Length computedLength ? body.terms.value(computedLength.value()) : word(length, 0);
+    return length instanceof Length computedLength
+        ? body.terms.value(computedLength.value())
+        : word(length, 0);
   }
 
-  /** How many innermost elements an array has, as the source sees them; a type variable counts as one. */
+  /**
+   * How many innermost elements an array has, as the source sees them; a type variable counts as
+   * one.
+   */
   CExpr count(Type written) {
     if (!(written.bare() instanceof Type.Array(Type element, Type length))) {
       return unsigned(1);
@@ -86,10 +98,15 @@ final class Measures {
   CExpr word(Object entry, int index) {
     Version holder = body.version.holderOf(entry);
     if (holder == null) {
-      String name = entry instanceof TypeVariable variable ? "the size of '" + variable.name() + "'" : "this assertion";
+      String name =
+          entry instanceof TypeVariable variable
+              ? "the size of '" + variable.name() + "'"
+              : "this assertion";
       throw new Rejection(body.at(), name + " is not known here");
     }
-    return new CExpr.Index(body.code.read(body.activation.of(holder).table()), CExpr.number(holder.slotOf(entry) + (long) index));
+    return new CExpr.Index(
+        body.code.read(body.activation.of(holder).table()),
+        CExpr.number(holder.slotOf(entry) + (long) index));
   }
 
   CExpr offset(Type type, int index) {
@@ -105,15 +122,24 @@ final class Measures {
   Measure of(Type type) {
     if (!body.erasure.isDynamic(type)) {
       Layout layout = layoutOf(type);
-      return new Measure(unsigned(layout.size()), unsigned(layout.alignment()), unsigned(Shapes.of(type, body.erasure)));
+      return new Measure(
+          unsigned(layout.size()),
+          unsigned(layout.alignment()),
+          unsigned(Shapes.of(type, body.erasure)));
     }
     Measure bare = ofDynamic(type.bare());
     Type.Alias alias = Types.aliasOf(type);
-    return alias == null || alias.alignment() == 0 ? bare : new Measure(bare.size, unsigned(alias.alignment()), bare.shape, bare.offsets);
+    return alias == null || alias.alignment() == 0
+        ? bare
+        : new Measure(bare.size, unsigned(alias.alignment()), bare.shape, bare.offsets);
   }
 
   private static Layout layoutOf(Type type) {
-    Layout layout = Layout.of(type.bare() instanceof Type.Array(Type element, Type length) && length == null ? new Type.Array(element, new Type.Constant(0)) : type);
+    Layout layout =
+        Layout.of(
+            type.bare() instanceof Type.Array(Type element, Type length) && length == null
+                ? new Type.Array(element, new Type.Constant(0))
+                : type);
     return layout == null ? new Layout(0, 1, List.of()) : layout;
   }
 
@@ -143,14 +169,27 @@ final class Measures {
     List<Type> members = Erasure.members(type);
     Aggregate aggregate = type instanceof Type.Instance instance ? instance.aggregate() : null;
     var fields = new ArrayList<Field>();
-    while ((aggregate == null || !aggregate.isUnion()) && !body.erasure.isDynamic(members.get(fields.size()))) {
+    while ((aggregate == null || !aggregate.isUnion())
+        && !body.erasure.isDynamic(members.get(fields.size()))) {
       int index = fields.size();
       Field own = aggregate == null ? null : aggregate.fields().get(index);
-      fields.add(own == null ? plainField(members.get(index), index) : new Field(own.at(), own.name(), members.get(index), index, own.bitWidth(), own.attributes()));
+      fields.add(
+          own == null
+              ? plainField(members.get(index), index)
+              : new Field(
+                  own.at(),
+                  own.name(),
+                  members.get(index),
+                  index,
+                  own.bitWidth(),
+                  own.attributes()));
     }
     fields.add(plainField(Basic.CHAR, fields.size()));
     var prefix = new Aggregate(body.at(), null, false, false, null, Forall.NONE);
-    prefix.complete(fields, aggregate == null ? List.of() : aggregate.attributes(), aggregate == null ? 0 : aggregate.packing());
+    prefix.complete(
+        fields,
+        aggregate == null ? List.of() : aggregate.attributes(),
+        aggregate == null ? 0 : aggregate.packing());
     return prefix.self();
   }
 
@@ -164,32 +203,64 @@ final class Measures {
     Type prefix = prefix(type);
     Layout fixed = layoutOf(prefix);
     long end = fixed.offsets().getLast();
-    long shape = Shapes.truncate(Shapes.of(prefix, body.erasure), end) | (body.erasure.isPinned(type) ? Shapes.PINNED : 0);
+    long shape =
+        Shapes.truncate(Shapes.of(prefix, body.erasure), end)
+            | (body.erasure.isPinned(type) ? Shapes.PINNED : 0);
     Name place = body.unit.use(Support.PLACE);
     Name whole = Name.variable("layout");
-    body.code.add(new CStmt.Declare(Support.LAYOUT.struct(), whole, new CExpr.Braces(List.of(unsigned(end), unsigned(fixed.alignment()), unsigned(shape)))));
+    body.code.add(
+        new CStmt.Declare(
+            Support.LAYOUT.struct(),
+            whole,
+            new CExpr.Braces(
+                List.of(unsigned(end), unsigned(fixed.alignment()), unsigned(shape)))));
     var size = new CExpr.Member(whole, "size");
     var alignment = new CExpr.Member(whole, "alignment");
     var offsets = new HashMap<Integer, CExpr>();
     List<Type> members = Erasure.members(type);
     for (int index = fixed.offsets().size() - 1; index < members.size(); index++) {
       Measure member = of(members.get(index));
-      CExpr memberAlignment = aggregate == null ? member.alignment : alignmentIn(aggregate, aggregate.fields().get(index), member.alignment);
-      offsets.put(index, constant("offset", place.call(whole.address(), union ? CExpr.ZERO : size, member.size, memberAlignment, member.shape)));
+      CExpr memberAlignment =
+          aggregate == null
+              ? member.alignment
+              : alignmentIn(aggregate, aggregate.fields().get(index), member.alignment);
+      offsets.put(
+          index,
+          constant(
+              "offset",
+              place.call(
+                  whole.address(),
+                  union ? CExpr.ZERO : size,
+                  member.size,
+                  memberAlignment,
+                  member.shape)));
     }
-    return new Measure(constant("size", roundUp(size, alignment)), constant("alignment", alignment), constant("shape", new CExpr.Member(whole, "shape")), offsets);
+    return new Measure(
+        constant("size", roundUp(size, alignment)),
+        constant("alignment", alignment),
+        constant("shape", new CExpr.Member(whole, "shape")),
+        offsets);
   }
 
   private CExpr alignmentIn(Aggregate aggregate, Field field, CExpr natural) {
     if (field.bitWidth() >= 0 && !aggregate.isUnion()) {
-      throw Rejection.unsupported(field.at(), "a bit-field after a member whose size is known only at run time");
+      throw Rejection.unsupported(
+          field.at(), "a bit-field after a member whose size is known only at run time");
     }
-    CExpr alignment = atLeast(Layout.isPacked(aggregate, field) ? unsigned(1) : natural, Attribute.alignment(field.attributes()));
+    CExpr alignment =
+        atLeast(
+            Layout.isPacked(aggregate, field) ? unsigned(1) : natural,
+            Attribute.alignment(field.attributes()));
     CExpr limit = unsigned(aggregate.packing());
-    return aggregate.packing() == 0 ? alignment : new CExpr.Conditional(new CExpr.Binary("<", alignment, limit), alignment, limit);
+    return aggregate.packing() == 0
+        ? alignment
+        : new CExpr.Conditional(new CExpr.Binary("<", alignment, limit), alignment, limit);
   }
 
-  /** Copied out of the struct, whose address is taken, so that the C compiler can keep it in a register. */
+  /**
+   * Copied out of the struct, whose address is taken, so that the C compiler can keep it in a
+   * register.
+   */
   private CExpr constant(String name, CExpr value) {
     Name variable = Name.constant(name);
     body.code.add(CStmt.Declare.optional(CType.SIZE, variable, value));

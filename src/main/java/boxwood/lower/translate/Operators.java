@@ -78,15 +78,20 @@ final class Operators {
       var difference = new CExpr.Binary("-", left, right);
       return leftStride == null ? difference : new CExpr.Binary("/", difference, leftStride);
     }
-    return new CExpr.Binary(operator.symbol(), scaled(left, stride(rightType)), scaled(right, leftStride));
+    return new CExpr.Binary(
+        operator.symbol(), scaled(left, stride(rightType)), scaled(right, leftStride));
   }
 
-  /** The effects of the left side come first, then the right side, and only then is the object located. */
+  /**
+   * The effects of the left side come first, then the right side, and only then is the object
+   * located.
+   */
   private CExpr assignment(Term.Binary binary) {
     Type type = body.typeOf(binary.left());
     CExpr object = body.places.materialize(body.terms.value(binary.left()), type);
     boolean plain = binary.operator() == Operator.ASSIGN;
-    CExpr value = plain ? body.terms.valueAs(binary.right(), type) : body.terms.value(binary.right());
+    CExpr value =
+        plain ? body.terms.valueAs(binary.right(), type) : body.terms.value(binary.right());
     if (body.erasure.livesInMemory(type)) {
       body.places.store(object, type, value);
       return object;
@@ -95,20 +100,25 @@ final class Operators {
     if (holder != null && !(plain && object.hasConstantAddress())) {
       value = body.code.withoutEffects(holder, value);
     }
-    return new CExpr.Assign(binary.operator().symbol(), object, plain ? value : scaled(value, stride(type)));
+    return new CExpr.Assign(
+        binary.operator().symbol(), object, plain ? value : scaled(value, stride(type)));
   }
 
   CExpr subscript(Term.Subscript subscript) {
     Type baseType = body.typeOf(subscript.base());
     if (baseType.bare() instanceof Type.Vector) {
       CExpr vector = body.places.materialize(body.terms.value(subscript.base()), baseType);
-      return new CExpr.Index(vector, body.code.withoutEffects(CType.LONG, body.terms.value(subscript.index())));
+      return new CExpr.Index(
+          vector, body.code.withoutEffects(CType.LONG, body.terms.value(subscript.index())));
     }
     List<CExpr> operands = body.terms.inOrder(List.of(subscript.base(), subscript.index()));
     CExpr base = body.code.withoutEffects(body.types.ofValue(baseType), operands.get(0));
     CExpr index = body.code.withoutEffects(CType.PROMOTED, operands.get(1));
     CExpr stride = stride(baseType);
-    return stride == null ? new CExpr.Index(base, index) : body.places.at(new CExpr.Binary("+", base, scaled(index, stride)), body.typeOf(subscript));
+    return stride == null
+        ? new CExpr.Index(base, index)
+        : body.places.at(
+            new CExpr.Binary("+", base, scaled(index, stride)), body.typeOf(subscript));
   }
 
   CExpr cast(Term.Cast cast) {
@@ -119,15 +129,21 @@ final class Operators {
       return CExpr.NOTHING;
     }
     CExpr operand = body.terms.value(cast.operand());
-    if (from.bare() instanceof Type.Array array && !body.erasure.isDynamic(array) && !Erasure.isErased(array.element())) {
-      return body.places.convert(operand, body.types.pointerTo(array.element()), body.types.ofValue(to));
+    if (from.bare() instanceof Type.Array array
+        && !body.erasure.isDynamic(array)
+        && !Erasure.isErased(array.element())) {
+      return body.places.convert(
+          operand, body.types.pointerTo(array.element()), body.types.ofValue(to));
     }
-    if (Types.targetOf(to) != null && (body.erasure.livesInMemory(from) || from.bare() instanceof Type.Function)) {
+    if (Types.targetOf(to) != null
+        && (body.erasure.livesInMemory(from) || from.bare() instanceof Type.Function)) {
       return operand.address().as(body.types.ofValue(to));
     }
     boolean pointers = Types.targetOf(from) != null && Types.targetOf(to) != null;
     boolean converts = Terms.isScalar(to) || to.bare() instanceof Type.Vector;
-    return converts && !pointers ? operand.as(body.types.ofValue(to)) : body.places.convert(operand, from, to);
+    return converts && !pointers
+        ? operand.as(body.types.ofValue(to))
+        : body.places.convert(operand, from, to);
   }
 
   CExpr logical(Term.Logical logical) {

@@ -26,7 +26,8 @@ final class Places {
 
   /** The object at an address of type {@code void *}. */
   CExpr at(CExpr address, Type type) {
-    return (body.erasure.isDynamic(type) ? address : address.as(body.types.of(type).pointer())).dereference();
+    return (body.erasure.isDynamic(type) ? address : address.as(body.types.of(type).pointer()))
+        .dereference();
   }
 
   /** The object that a pointer to its type points to. */
@@ -40,7 +41,9 @@ final class Places {
   /** A pointer to an object's type. A value that is not an object is put in one. */
   CExpr addressOf(CExpr object, Type type) {
     CExpr address = materialize(object, type).address();
-    return Erasure.isErased(type) && !body.erasure.isDynamic(type) ? address.as(CType.ADDRESS) : address;
+    return Erasure.isErased(type) && !body.erasure.isDynamic(type)
+        ? address.as(CType.ADDRESS)
+        : address;
   }
 
   /** The address as a {@code void *}. */
@@ -60,22 +63,26 @@ final class Places {
 
   /** A new object that lasts to the end of the full expression. */
   CExpr scratch(Type type) {
-    return body.fullExpressions.hoisted(type, () -> {
-      if (body.erasure.isDynamic(type)) {
-        return buffer("t", type, 0).dereference();
-      }
-      Name name = Name.variable("t");
-      body.code.add(CStmt.Declare.optional(body.types.ofValue(type), name, null));
-      return name;
-    });
+    return body.fullExpressions.hoisted(
+        type,
+        () -> {
+          if (body.erasure.isDynamic(type)) {
+            return buffer("t", type, 0).dereference();
+          }
+          Name name = Name.variable("t");
+          body.code.add(CStmt.Declare.optional(body.types.ofValue(type), name, null));
+          return name;
+        });
   }
 
   /**
-   * Declares room for a dynamic type, and returns the variable that holds its address. Unless the size
-   * depends on a local, the room is taken on entry, so that loops and jumps need no care.
+   * Declares room for a dynamic type, and returns the variable that holds its address. Unless the
+   * size depends on a local, the room is taken on entry, so that loops and jumps need no care.
    */
   Name buffer(String name, Type type, long leastAlignment) {
-    return Erasure.readsVariables(type) ? bufferHere(name, type, leastAlignment) : body.code.inPrologue(() -> bufferHere(name, type, leastAlignment));
+    return Erasure.readsVariables(type)
+        ? bufferHere(name, type, leastAlignment)
+        : body.code.inPrologue(() -> bufferHere(name, type, leastAlignment));
   }
 
   private Name bufferHere(String name, Type type, long leastAlignment) {
@@ -83,9 +90,18 @@ final class Places {
     CExpr alignment = Measures.atLeast(measure.alignment(), leastAlignment);
     Name room = Name.variable("room");
     Name address = Name.constant(name);
-    body.code.add(new CStmt.Declare(new CType.VariableArray(CType.CHAR, new CExpr.Binary("+", measure.size(), alignment)), room, null));
-    var padding = new CExpr.Binary("&", new CExpr.Prefix("-", room.as(CType.SIZE)), new CExpr.Binary("-", alignment, CExpr.ONE));
-    body.code.add(CStmt.Declare.optional(CType.ADDRESS, address, new CExpr.Binary("+", room, padding)));
+    body.code.add(
+        new CStmt.Declare(
+            new CType.VariableArray(CType.CHAR, new CExpr.Binary("+", measure.size(), alignment)),
+            room,
+            null));
+    var padding =
+        new CExpr.Binary(
+            "&",
+            new CExpr.Prefix("-", room.as(CType.SIZE)),
+            new CExpr.Binary("-", alignment, CExpr.ONE));
+    body.code.add(
+        CStmt.Declare.optional(CType.ADDRESS, address, new CExpr.Binary("+", room, padding)));
     return address;
   }
 
@@ -94,12 +110,15 @@ final class Places {
     String name = body.types.structs().memberName(type, index);
     if (!body.erasure.isDynamic(type)) {
       body.types.of(type);
-      return new CExpr.Member(body.erasure.livesInMemory(memberType) ? materialize(object, type) : object, name);
+      return new CExpr.Member(
+          body.erasure.livesInMemory(memberType) ? materialize(object, type) : object, name);
     }
     if (body.erasure.isInPrefix(type, index)) {
-      return new CExpr.Member(object.address().as(body.types.of(type).pointer()).dereference(), name);
+      return new CExpr.Member(
+          object.address().as(body.types.of(type).pointer()).dereference(), name);
     }
-    return at(new CExpr.Binary("+", object.address(), body.measures.offset(type, index)), memberType);
+    return at(
+        new CExpr.Binary("+", object.address(), body.measures.offset(type, index)), memberType);
   }
 
   /** An element of an array; the index has no effects. */
@@ -107,7 +126,10 @@ final class Places {
     if (!body.erasure.isDynamic(type)) {
       return new CExpr.Index(array, index);
     }
-    return at(new CExpr.Binary("+", array.address(), new CExpr.Binary("*", index, body.measures.size(type.element()))), type.element());
+    return at(
+        new CExpr.Binary(
+            "+", array.address(), new CExpr.Binary("*", index, body.measures.size(type.element()))),
+        type.element());
   }
 
   /** Copies the bits of a value to an object of the same type. */
@@ -116,14 +138,18 @@ final class Places {
       CExpr size = body.measures.size(type);
       CExpr to = untyped(object, type);
       CExpr from = untyped(value, type);
-      body.code.evaluate(body.erasure.isDynamic(type) ? body.unit.use(Support.COPY).call(to, from, size) : builtin("memmove", to, from, size));
+      body.code.evaluate(
+          body.erasure.isDynamic(type)
+              ? body.unit.use(Support.COPY).call(to, from, size)
+              : builtin("memmove", to, from, size));
     } else {
       body.code.assign(object, value);
     }
   }
 
   void clear(CExpr object, Type type) {
-    body.code.evaluate(builtin("memset", untyped(object, type), CExpr.ZERO, body.measures.size(type)));
+    body.code.evaluate(
+        builtin("memset", untyped(object, type), CExpr.ZERO, body.measures.size(type)));
   }
 
   /** A value as one of a type that differs at most in qualifiers, lengths or what is erased. */
@@ -148,23 +174,31 @@ final class Places {
     Name original = body.code.spill(from, value);
     Name copy = Name.variable("t");
     body.code.add(new CStmt.Declare(to, copy, null));
-    body.code.evaluate(builtin("memcpy", copy.address(), original.address(), Name.exact("sizeof", true).call(copy)));
+    body.code.evaluate(
+        builtin(
+            "memcpy", copy.address(), original.address(), Name.exact("sizeof", true).call(copy)));
     return copy;
   }
 
   private static boolean onlyGainsConst(CType from, CType to) {
-    return from instanceof CType.Pointer(CType source) && to instanceof CType.Pointer(CType target)
-        && target instanceof CType.Qualified qualified && qualified.qualifiers().equals("const ") && CType.same(source, qualified.bare());
+    return from instanceof CType.Pointer(CType source)
+        && to instanceof CType.Pointer(CType target)
+        && target instanceof CType.Qualified qualified
+        && qualified.qualifiers().equals("const ")
+        && CType.same(source, qualified.bare());
   }
 
   private static boolean isStruct(CType type) {
-    return type instanceof CType.Named(String specifier) && (specifier.startsWith("struct ") || specifier.startsWith("union "));
+    return type instanceof CType.Named(String specifier)
+        && (specifier.startsWith("struct ") || specifier.startsWith("union "));
   }
 
   /** Declares an array that holds the values, and that lasts to the end of the C block in hand. */
   Name array(String name, CType element, List<CExpr> values) {
     Name array = Name.constant(name);
-    body.code.add(new CStmt.Declare(new CType.Array(element, values.size()), array, new CExpr.Braces(values)));
+    body.code.add(
+        new CStmt.Declare(
+            new CType.Array(element, values.size()), array, new CExpr.Braces(values)));
     return array;
   }
 }

@@ -19,8 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Plain function pointers, which always point to natively typed code. Where boxed code does not know
- * that type, it describes the parameters to the runtime, which makes or takes the call for it.
+ * Plain function pointers, which always point to natively typed code. Where boxed code does not
+ * know that type, it describes the parameters to the runtime, which makes or takes the call for it.
  */
 final class Pointers {
   private final Body body;
@@ -33,17 +33,24 @@ final class Pointers {
     Type type = body.typeOf(address);
     Target target = body.resolve(address.use());
     Type pointed = Types.targetOf(type);
-    Type.Function function = pointed != null && pointed.bare() instanceof Type.Function wanted ? wanted : target.type();
+    Type.Function function =
+        pointed != null && pointed.bare() instanceof Type.Function wanted ? wanted : target.type();
     return addressOf(target, function).as(body.types.ofValue(type));
   }
 
   /** A pointer, of any C type, to code that calls the target and is called with this type. */
   CExpr addressOf(Target target, Type.Function type) {
     boolean dynamic = body.erasure.hasDynamicSignature(type);
-    if (target instanceof Target.Known known && !dynamic && known.routine().role() != Routine.Role.BUILTIN) {
-      Functions.Callee callee = body.unit.functions.callee(body.unit.specializer.versionOf(known, body.version));
-      boolean unprototyped = type.variadic() && type.parameters().isEmpty() && callee.signature().hidden() == 0;
-      if (unprototyped || (callee.signature().isCallableAs(body.types.signature(type)) && Regrouping.isSameShape(target.type(), type))) {
+    if (target instanceof Target.Known known
+        && !dynamic
+        && known.routine().role() != Routine.Role.BUILTIN) {
+      Functions.Callee callee =
+          body.unit.functions.callee(body.unit.specializer.versionOf(known, body.version));
+      boolean unprototyped =
+          type.variadic() && type.parameters().isEmpty() && callee.signature().hidden() == 0;
+      if (unprototyped
+          || (callee.signature().isCallableAs(body.types.signature(type))
+              && Regrouping.isSameShape(target.type(), type))) {
         return callee.name();
       }
     }
@@ -51,13 +58,18 @@ final class Pointers {
       if (target instanceof Target.Assumed assumed && !dynamic) {
         return body.measures.word(assumed.assumption(), 0).as(CType.ADDRESS);
       }
-      throw body.unsupported("a pointer to the variadic function '" + target.name() + "', which needs hidden arguments here");
+      throw body.unsupported(
+          "a pointer to the variadic function '"
+              + target.name()
+              + "', which needs hidden arguments here");
     }
     if (target.isClosed() && !dynamic) {
       return body.unit.helper(List.of("thunk", target, type), () -> thunk(target, type));
     }
     Witnesses.Witness witness = body.witnesses.of(target, type);
-    return body.unit.use(Support.CLOSURE).call(witness.code(), witness.environment(), describe(type));
+    return body.unit
+        .use(Support.CLOSURE)
+        .call(witness.code(), witness.environment(), describe(type));
   }
 
   private Name thunk(Target target, Type.Function type) {
@@ -67,13 +79,15 @@ final class Pointers {
     Operand destination = signature.resultByAddress() ? receive(thunk, result, true) : null;
     var arguments = new ArrayList<Operand>();
     for (int index = 0; index < type.parameters().size(); index++) {
-      arguments.add(receive(thunk, type.parameters().get(index).bare(), signature.byAddress().get(index)));
+      arguments.add(
+          receive(thunk, type.parameters().get(index).bare(), signature.byAddress().get(index)));
     }
     CExpr value = thunk.invocations.invoke(target, result, arguments, destination);
     if (destination == null && !Types.isVoid(result)) {
       thunk.code.add(new CStmt.Return(value));
     }
-    return thunk.finish(Identifiers.sanitize(target.name()) + "_thunk", signature.type(), List.of());
+    return thunk.finish(
+        Identifiers.sanitize(target.name()) + "_thunk", signature.type(), List.of());
   }
 
   private static Operand receive(Body thunk, Type type, boolean byAddress) {
@@ -81,14 +95,21 @@ final class Pointers {
     if (byAddress) {
       return new Operand(type, thunk.places.follow(name, type), true);
     }
-    return new Operand(type, thunk.erasure.livesInMemory(type) ? thunk.places.at(name, type) : name, true);
+    return new Operand(
+        type, thunk.erasure.livesInMemory(type) ? thunk.places.at(name, type) : name, true);
   }
 
-  /** The runtime's description of a function type: the count of parameters, and then the result and each parameter. */
+  /**
+   * The runtime's description of a function type: the count of parameters, and then the result and
+   * each parameter.
+   */
   private CExpr describe(Type.Function type) {
     var words = new ArrayList<CExpr>();
     words.add(CExpr.number(type.parameters().size()));
-    words.addAll(Types.isVoid(type.result()) ? List.of(CExpr.ZERO, CExpr.ONE, CExpr.ZERO) : body.measures.of(type.result().bare()).words());
+    words.addAll(
+        Types.isVoid(type.result())
+            ? List.of(CExpr.ZERO, CExpr.ONE, CExpr.ZERO)
+            : body.measures.of(type.result().bare()).words());
     for (Type parameter : type.parameters()) {
       words.addAll(body.measures.of(parameter.bare()).words());
     }
@@ -99,29 +120,41 @@ final class Pointers {
   }
 
   /** The result, which is {@code destination} if there is one. */
-  CExpr call(Operand pointer, Type.Function type, List<Operand> arguments, @Nullable Operand destination) {
+  CExpr call(
+      Operand pointer, Type.Function type, List<Operand> arguments, @Nullable Operand destination) {
     if (body.erasure.hasDynamicSignature(type)) {
       return callThroughRuntime(pointer.value(), type, arguments, destination);
     }
-    // Clang's sanitizer compares C types, which differ from the callee's in const and in what is erased.
+    // Clang's sanitizer compares C types, which differ from the callee's in const and in what is
+    // erased.
     body.require(Attributes.named("no_sanitize", "\"function\""));
     Signature signature = body.types.signature(type);
-    CExpr function = body.places.convert(pointer.value(), body.types.ofValue(pointer.type()), signature.type().pointer());
-    return body.invocations.callC(function, signature, List.of(), arguments, type.result(), destination);
+    CExpr function =
+        body.places.convert(
+            pointer.value(), body.types.ofValue(pointer.type()), signature.type().pointer());
+    return body.invocations.callC(
+        function, signature, List.of(), arguments, type.result(), destination);
   }
 
-  private CExpr callThroughRuntime(CExpr pointer, Type.Function type, List<Operand> arguments, @Nullable Operand destination) {
+  private CExpr callThroughRuntime(
+      CExpr pointer, Type.Function type, List<Operand> arguments, @Nullable Operand destination) {
     if (type.variadic()) {
-      throw body.unsupported("a call through a pointer to a variadic function with a parameter or result of run-time size");
+      throw body.unsupported(
+          "a call through a pointer to a variadic function with a parameter or result of run-time size");
     }
     var addresses = new ArrayList<CExpr>();
     for (Operand argument : arguments) {
       addresses.add(body.invocations.untyped(body.invocations.owned(argument)));
     }
-    CExpr list = addresses.isEmpty() ? CExpr.ZERO : body.places.array("arguments", CType.ADDRESS, addresses);
-    Operand result = Types.isVoid(type.result()) ? null : body.invocations.resultObject(type.result(), destination);
+    CExpr list =
+        addresses.isEmpty() ? CExpr.ZERO : body.places.array("arguments", CType.ADDRESS, addresses);
+    Operand result =
+        Types.isVoid(type.result())
+            ? null
+            : body.invocations.resultObject(type.result(), destination);
     CExpr resultAddress = result == null ? CExpr.ZERO : body.invocations.untyped(result);
-    body.code.evaluate(body.unit.use(Support.CALL_NATIVE).call(pointer, describe(type), resultAddress, list));
+    body.code.evaluate(
+        body.unit.use(Support.CALL_NATIVE).call(pointer, describe(type), resultAddress, list));
     return result == null ? CExpr.NOTHING : result.value();
   }
 }

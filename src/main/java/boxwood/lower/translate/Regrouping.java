@@ -13,8 +13,8 @@ import java.util.List;
 
 /**
  * Takes tuples apart and puts them together so that arguments fit parameters: the pack {@code [int,
- * char, S]} may have to reach {@code f(int, [char, S])}. An object that is moved into a new tuple is
- * moved back after the call, so that its owner destroys what the callee left.
+ * char, S]} may have to reach {@code f(int, [char, S])}. An object that is moved into a new tuple
+ * is moved back after the call, so that its owner destroys what the callee left.
  */
 final class Regrouping {
   private final Body body;
@@ -42,7 +42,8 @@ final class Regrouping {
   }
 
   static boolean isSameShape(Type.Function first, Type.Function second) {
-    return Types.isVoid(first.result()) == Types.isVoid(second.result()) && isSameShape(first.result(), second.result())
+    return Types.isVoid(first.result()) == Types.isVoid(second.result())
+        && isSameShape(first.result(), second.result())
         && isSameShape(first.parameters(), second.parameters());
   }
 
@@ -88,8 +89,18 @@ final class Regrouping {
   }
 
   private void moveBack(Operand original, CExpr copy, Type type) {
-    var fields = new CExpr.Braces(List.of(body.invocations.untyped(original), body.places.untyped(copy, type), body.measures.size(type)));
-    guards.add(CStmt.Declare.guard(Support.COPY_BACK.struct(), Name.variable("guard"), body.unit.use(Support.COPY_BACK), fields));
+    var fields =
+        new CExpr.Braces(
+            List.of(
+                body.invocations.untyped(original),
+                body.places.untyped(copy, type),
+                body.measures.size(type)));
+    guards.add(
+        CStmt.Declare.guard(
+            Support.COPY_BACK.struct(),
+            Name.variable("guard"),
+            body.unit.use(Support.COPY_BACK),
+            fields));
   }
 
   /** Opens tuples until the next operand is not one. False if none is left. */
@@ -99,7 +110,8 @@ final class Regrouping {
       CExpr object = body.places.materialize(whole.value(), whole.type());
       for (int index = tuple.components().size() - 1; index >= 0; index--) {
         Type type = tuple.components().get(index);
-        pending.addFirst(new Operand(type, body.places.member(object, tuple, index, type), whole.owned()));
+        pending.addFirst(
+            new Operand(type, body.places.member(object, tuple, index, type), whole.owned()));
       }
     }
     return !pending.isEmpty();

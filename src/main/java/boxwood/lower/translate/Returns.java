@@ -73,17 +73,23 @@ final class Returns {
   private void declareResult() {
     if (body.activation.lookup(variable()) == null) {
       Body main = result.main.body;
-      body.activation.bind(variable(), main.code.inPrologue(() -> {
-        Name name = Name.variable("result");
-        // The C compiler cannot tell whether a try block sets it, or falls off its end.
-        main.code.add(CStmt.Declare.optional(result.byValue, name, main.tries.exist() ? zero() : null));
-        return main.code.local(name, result.byValue);
-      }));
+      body.activation.bind(
+          variable(),
+          main.code.inPrologue(
+              () -> {
+                Name name = Name.variable("result");
+                // The C compiler cannot tell whether a try block sets it, or falls off its end.
+                main.code.add(
+                    CStmt.Declare.optional(
+                        result.byValue, name, main.tries.exist() ? zero() : null));
+                return main.code.local(name, result.byValue);
+              }));
     }
   }
 
   private CExpr zero() {
-    return new CExpr.Braces(Terms.isScalar(body.version.apply(variable().type())) ? List.of(CExpr.ZERO) : List.of());
+    return new CExpr.Braces(
+        Terms.isScalar(body.version.apply(variable().type())) ? List.of(CExpr.ZERO) : List.of());
   }
 
   private boolean canReturnDirectly() {
@@ -149,11 +155,16 @@ final class Returns {
     if (destructor == null) {
       return;
     }
-    Guards.Guard guard = guards.computeIfAbsent(exit, _ -> body.code.inPrologue(() -> {
-      Guards.Guard made = body.guards.plan(destructor, variable().type());
-      body.code.add(made.unarmed());
-      return made;
-    }));
+    Guards.Guard guard =
+        guards.computeIfAbsent(
+            exit,
+            _ ->
+                body.code.inPrologue(
+                    () -> {
+                      Guards.Guard made = body.guards.plan(destructor, variable().type());
+                      body.code.add(made.unarmed());
+                      return made;
+                    }));
     body.guards.arm(guard, place());
   }
 

@@ -18,7 +18,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What runs around the user's {@code main}: the construction and destruction of globals, and C's {@code main}. */
+/**
+ * What runs around the user's {@code main}: the construction and destruction of globals, and C's
+ * {@code main}.
+ */
 final class Startup {
   private final Unit unit;
 
@@ -31,13 +34,17 @@ final class Startup {
     for (Statement global : globals) {
       if (global instanceof Statement.Verbatim verbatim && Statements.isPassedOn(verbatim)) {
         unit.globals.declarations().add(new CStmt.Verbatim(verbatim.text()));
-      } else if (global instanceof Statement.Declare declaration && unit.globals.isDefinition(declaration)) {
-        boolean constructed = !declaration.construction().isEmpty() || declaration.destructor() != null;
+      } else if (global instanceof Statement.Declare declaration
+          && unit.globals.isDefinition(declaration)) {
+        boolean constructed =
+            !declaration.construction().isEmpty() || declaration.destructor() != null;
         if (constructed || isWanted(declaration.variable())) {
           unit.attempt(() -> unit.globals.of(declaration.variable()));
         }
         if (constructed) {
-          byPriority.computeIfAbsent(priorityOf(declaration.variable()), _ -> new ArrayList<>()).add(declaration);
+          byPriority
+              .computeIfAbsent(priorityOf(declaration.variable()), _ -> new ArrayList<>())
+              .add(declaration);
         }
       }
     }
@@ -47,7 +54,8 @@ final class Startup {
   }
 
   private static boolean isWanted(Variable variable) {
-    return variable.linkage() != Linkage.INTERNAL || variable.at().origin() == SourceText.Origin.USER
+    return variable.linkage() != Linkage.INTERNAL
+        || variable.at().origin() == SourceText.Origin.USER
         || Attribute.has(variable.annotations().attributes(), "used");
   }
 
@@ -61,7 +69,9 @@ final class Startup {
     return List.of();
   }
 
-  /** A constructor may call {@code exit}, so each object has a flag that says whether it was built. */
+  /**
+   * A constructor may call {@code exit}, so each object has a flag that says whether it was built.
+   */
   private void constructAndDestroy(List<String> priority, List<Statement.Declare> declarations) {
     Span at = declarations.getFirst().variable().at();
     Body construction = Body.standalone(unit, at);
@@ -69,11 +79,20 @@ final class Startup {
     var region = construction.jumps.open();
     for (Statement.Declare declaration : declarations) {
       construction.moveTo(declaration.variable().at());
-      construction.code.block(() -> construction.variables.statics().construct(declaration, destroyer -> {
-        Name built = unit.globals.flag(declaration.variable().name() + "_built", false);
-        construction.code.assign(built, CExpr.ONE);
-        owed.add(new CStmt.If(built, List.of(new CStmt.Evaluate(destroyer.call()))));
-      }));
+      construction.code.block(
+          () ->
+              construction
+                  .variables
+                  .statics()
+                  .construct(
+                      declaration,
+                      destroyer -> {
+                        Name built =
+                            unit.globals.flag(declaration.variable().name() + "_built", false);
+                        construction.code.assign(built, CExpr.ONE);
+                        owed.add(
+                            new CStmt.If(built, List.of(new CStmt.Evaluate(destroyer.call()))));
+                      }));
     }
     construction.returns.finish(construction.jumps.close(region));
     CType.Function type = Witnesses.overAddresses(CType.VOID, 0);
@@ -93,8 +112,15 @@ final class Startup {
       arguments.add(wrapper.parameter(Name.variable(name)));
     }
     wrapper.code.evaluate(new CExpr.Call(unit.use(Support.START), arguments));
-    var call = new CExpr.Call(callee.name(), arguments.subList(0, Math.min(arguments.size(), callee.signature().byAddress().size())));
-    wrapper.code.add(CType.same(callee.signature().type().result(), CType.VOID) ? new CStmt.Evaluate(call) : new CStmt.Return(call));
+    var call =
+        new CExpr.Call(
+            callee.name(),
+            arguments.subList(
+                0, Math.min(arguments.size(), callee.signature().byAddress().size())));
+    wrapper.code.add(
+        CType.same(callee.signature().type().result(), CType.VOID)
+            ? new CStmt.Evaluate(call)
+            : new CStmt.Return(call));
     CType strings = CType.CHAR.pointer().pointer();
     var type = new CType.Function(CType.INT, List.of(CType.INT, strings, strings), false);
     var prototype = new CUnit.Prototype("", type, Name.exact("main", true), null, List.of());

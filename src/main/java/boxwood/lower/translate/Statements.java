@@ -28,7 +28,9 @@ final class Statements {
   /** Each struct carries its own packing, so that pragma would only disturb generated ones. */
   static boolean isPassedOn(Statement.Verbatim verbatim) {
     String words = verbatim.text().replace(" ", "").replace("\t", "");
-    return !words.startsWith("#pragmapack(") && !words.startsWith("#pragmaonce") && !words.startsWith("#pragmaGCCsystem_header");
+    return !words.startsWith("#pragmapack(")
+        && !words.startsWith("#pragmaonce")
+        && !words.startsWith("#pragmaGCCsystem_header");
   }
 
   void block(Statement.Block block) {
@@ -53,40 +55,60 @@ final class Statements {
   }
 
   private boolean isUndo(Statement statement) {
-    return statement instanceof Statement.Cleanup cleanup && cleanup.onlyUnwinding() && body.guards.needed(cleanup.destructor()) != null;
+    return statement instanceof Statement.Cleanup cleanup
+        && cleanup.onlyUnwinding()
+        && body.guards.needed(cleanup.destructor()) != null;
   }
 
   /**
-   * The rest of a scope that has cleanups for unwinding alone. Their guards lie outside it, and every
-   * normal way out disarms them after its locals have died, since one of those may still throw.
+   * The rest of a scope that has cleanups for unwinding alone. Their guards lie outside it, and
+   * every normal way out disarms them after its locals have died, since one of those may still
+   * throw.
    */
   private void undoable(List<Statement> statements, Runnable tail) {
     List<CStmt> declarations = body.code.gap();
     var guards = new ArrayList<Guards.Guard>();
     Jumps.Region region = body.jumps.open();
-    body.code.block(() -> {
-      for (Statement statement : statements) {
-        if (isUndo(statement)) {
-          guards.add(cleanup((Statement.Cleanup) statement, declarations));
-        } else {
-          statement(statement);
-        }
-      }
-      tail.run();
-    });
+    body.code.block(
+        () -> {
+          int index = 0;
+          // The guards share this region for as long as nothing between them has a lifetime of its
+          // own.
+          for (;
+              index < statements.size()
+                  && (isUndo(statements.get(index)) || !endsWithScope(statements.get(index)));
+              index++) {
+            if (statements.get(index) instanceof Statement.Cleanup cleanup && isUndo(cleanup)) {
+              guards.add(cleanup(cleanup, declarations));
+            } else {
+              statement(statements.get(index));
+            }
+          }
+          scope(statements.subList(index, statements.size()), tail);
+        });
     guards.forEach(body.guards::disarm);
     for (Map.Entry<Label, Name> exit : body.jumps.close(region).entrySet()) {
-      body.code.add(new CStmt.If(CExpr.ZERO, body.code.nested(() -> {
-        body.code.add(new CStmt.Label(exit.getValue()));
-        guards.forEach(body.guards::disarm);
-        body.jumps.jump(exit.getKey());
-      })));
+      body.code.add(
+          new CStmt.If(
+              CExpr.ZERO,
+              body.code.nested(
+                  () -> {
+                    body.code.add(new CStmt.Label(exit.getValue()));
+                    guards.forEach(body.guards::disarm);
+                    body.jumps.jump(exit.getKey());
+                  })));
     }
+  }
+
+  private static boolean endsWithScope(Statement statement) {
+    return statement instanceof Statement.Declare
+        || (statement instanceof Statement.Cleanup cleanup && !cleanup.onlyUnwinding());
   }
 
   private Guards.Guard cleanup(Statement.Cleanup cleanup, List<CStmt> declarations) {
     body.moveTo(cleanup.at());
-    Guards.Guard guard = body.guards.plan(body.resolve(cleanup.destructor()), cleanup.object().type());
+    Guards.Guard guard =
+        body.guards.plan(body.resolve(cleanup.destructor()), cleanup.object().type());
     body.code.add(declarations, guard.unarmed());
     FullExpressions.Scope scope = body.fullExpressions.open();
     body.guards.arm(guard, body.terms.value(cleanup.object()));
@@ -124,7 +146,8 @@ final class Statements {
       }
       case Statement.Switch choice -> select(choice);
       case Statement.Case label -> {
-        CExpr last = label.first().equals(label.last()) ? null : Literals.integer(switchType, label.last());
+        CExpr last =
+            label.first().equals(label.last()) ? null : Literals.integer(switchType, label.last());
         body.code.arrive(new CStmt.Case(Literals.integer(switchType, label.first()), last));
       }
       case Statement.Default _ -> body.code.arrive(new CStmt.Case(null, null));
@@ -148,7 +171,11 @@ final class Statements {
     body.moveTo(choice.at());
     CExpr condition = body.fullExpressions.value(choice.condition());
     List<CStmt> then = contents(choice.then());
-    body.code.add(new CStmt.If(condition, then, choice.otherwise() == null ? List.of() : contents(choice.otherwise())));
+    body.code.add(
+        new CStmt.If(
+            condition,
+            then,
+            choice.otherwise() == null ? List.of() : contents(choice.otherwise())));
   }
 
   private void select(Statement.Switch choice) {
@@ -168,7 +195,8 @@ final class Statements {
     CStmt.Location location = body.location(body.at());
     List<CStmt> outside = body.code.divert(test);
     int mark = body.code.emitted();
-    CExpr condition = loop.condition() == null ? null : body.fullExpressions.value(loop.condition());
+    CExpr condition =
+        loop.condition() == null ? null : body.fullExpressions.value(loop.condition());
     boolean simpleTest = body.code.emitted() == mark;
     body.code.divert(next);
     mark = body.code.emitted();
@@ -180,7 +208,10 @@ final class Statements {
     body.code.divert(outside);
     List<CStmt> contents = contents(loop.body());
     if (simpleTest && simpleStep && (loop.testFirst() || (condition != null && step == null))) {
-      body.code.add(loop.testFirst() || condition == null ? new CStmt.For(condition, step, contents) : new CStmt.DoWhile(contents, location, condition));
+      body.code.add(
+          loop.testFirst() || condition == null
+              ? new CStmt.For(condition, step, contents)
+              : new CStmt.DoWhile(contents, location, condition));
       return;
     }
     if (condition != null) {
@@ -210,7 +241,11 @@ final class Statements {
       if (run.count() >= 0) {
         more = new CExpr.Binary("&&", new CExpr.Binary("<", index, Measures.unsigned(end)), more);
       }
-      body.code.add(new CStmt.For(more, new CExpr.Update("++", index, true), body.code.nested(() -> visit(run.action(), guard))));
+      body.code.add(
+          new CStmt.For(
+              more,
+              new CExpr.Update("++", index, true),
+              body.code.nested(() -> visit(run.action(), guard))));
     }
     if (guard != null) {
       body.guards.disarm(guard);
@@ -233,20 +268,37 @@ final class Statements {
     if (asm.extended()) {
       sections.add(asmOperands(asm.outputs()));
       sections.add(asmOperands(asm.inputs()));
-      sections.add(asm.clobbers().stream().map(clobber -> new CStmt.AsmItem(clobber, null, null)).toList());
+      sections.add(
+          asm.clobbers().stream().map(clobber -> new CStmt.AsmItem(clobber, null, null)).toList());
     }
     String template = asm.template();
     if (!asm.labels().isEmpty()) {
-      sections.add(asm.labels().stream().map(label -> new CStmt.AsmItem("", null, body.jumps.refer(label.label()))).toList());
+      sections.add(
+          asm.labels().stream()
+              .map(label -> new CStmt.AsmItem("", null, body.jumps.refer(label.label())))
+              .toList());
       template = numberLabels(asm);
     }
-    body.code.add(new CStmt.Asm(asm.qualifiers().stream().map(word -> "__" + word.replace("_", "") + "__").map(word -> word.replace("__goto__", "goto")).toList(), template, sections));
+    body.code.add(
+        new CStmt.Asm(
+            asm.qualifiers().stream()
+                .map(word -> "__" + word.replace("_", "") + "__")
+                .map(word -> word.replace("__goto__", "goto"))
+                .toList(),
+            template,
+            sections));
     body.fullExpressions.close(scope);
   }
 
-  /** The printer may respell a label, so the template refers to each by its position. An operand that is read and written counts twice. */
+  /**
+   * The printer may respell a label, so the template refers to each by its position. An operand
+   * that is read and written counts twice.
+   */
   private static String numberLabels(Statement.Asm asm) {
-    long position = asm.outputs().size() + asm.inputs().size() + asm.outputs().stream().filter(output -> output.constraint().contains("+")).count();
+    long position =
+        asm.outputs().size()
+            + asm.inputs().size()
+            + asm.outputs().stream().filter(output -> output.constraint().contains("+")).count();
     String template = asm.template();
     for (Statement.LabelOperand label : asm.labels()) {
       template = template.replace("%l[" + label.name() + "]", "%l" + position++);
@@ -262,7 +314,11 @@ final class Statements {
       if (body.erasure.isDynamic(type)) {
         value = value.address().as(new CType.Array(CType.CHAR, -1).pointer()).dereference();
       }
-      items.add(new CStmt.AsmItem((operand.name() == null ? "" : "[" + operand.name() + "] ") + operand.constraint(), value, null));
+      items.add(
+          new CStmt.AsmItem(
+              (operand.name() == null ? "" : "[" + operand.name() + "] ") + operand.constraint(),
+              value,
+              null));
     }
     return items;
   }

@@ -19,7 +19,10 @@ import boxwood.types.Type;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Objects with static storage, as a function sees and constructs them. All versions of a function share its statics. */
+/**
+ * Objects with static storage, as a function sees and constructs them. All versions of a function
+ * share its statics.
+ */
 final class Statics {
   private final Body body;
 
@@ -34,7 +37,9 @@ final class Statics {
     Globals.Global global = body.unit.globals.of(variable);
     Type type = body.version.apply(variable.type());
     CType wanted = body.types.of(type);
-    return CType.same(global.type(), wanted) ? global.name() : global.name().address().as(wanted.pointer()).dereference();
+    return CType.same(global.type(), wanted)
+        ? global.name()
+        : global.name().address().as(wanted.pointer()).dereference();
   }
 
   void declare(Statement.Declare declaration) {
@@ -43,24 +48,44 @@ final class Statics {
     if (!body.unit.globals.has(variable)) {
       define(declaration);
     }
-    if (declaration.construction().isEmpty() && body.guards.needed(declaration.destructor()) == null) {
+    if (declaration.construction().isEmpty()
+        && body.guards.needed(declaration.destructor()) == null) {
       return;
     }
-    Name built = body.unit.helper(List.of("built", variable), () -> body.unit.globals.flag(variable.name() + "_built", threaded));
+    Name built =
+        body.unit.helper(
+            List.of("built", variable),
+            () -> body.unit.globals.flag(variable.name() + "_built", threaded));
     Support registry = threaded ? Support.AT_THREAD_EXIT : Support.AT_EXIT;
-    body.code.add(new CStmt.If(new CExpr.Prefix("!", built), body.code.nested(() -> {
-      construct(declaration, destroyer -> body.code.evaluate(body.unit.use(registry).call(destroyer)));
-      body.code.assign(built, CExpr.ONE);
-    })));
+    body.code.add(
+        new CStmt.If(
+            new CExpr.Prefix("!", built),
+            body.code.nested(
+                () -> {
+                  construct(
+                      declaration,
+                      destroyer -> body.code.evaluate(body.unit.use(registry).call(destroyer)));
+                  body.code.assign(built, CExpr.ONE);
+                })));
   }
 
   private void define(Statement.Declare declaration) {
     Variable variable = declaration.variable();
     Initializer initializer = declaration.initializer();
-    // Every version must agree on the object's C type, so one that mentions a type variable stays erased.
-    Body context = Erasure.isErased(variable.type()) && body.version.substitutes() ? Body.standalone(body.unit, variable.at()) : body;
+    // Every version must agree on the object's C type, so one that mentions a type variable stays
+    // erased.
+    Body context =
+        Erasure.isErased(variable.type()) && body.version.substitutes()
+            ? Body.standalone(body.unit, variable.at())
+            : body;
     int labels = body.jumps.references();
-    CStmt.Declare definition = body.unit.globals.prepare(declaration, () -> initializer == null ? null : context.initializers.constant(initializer, variable.type()));
+    CStmt.Declare definition =
+        body.unit.globals.prepare(
+            declaration,
+            () ->
+                initializer == null
+                    ? null
+                    : context.initializers.constant(initializer, variable.type()));
     if (body.jumps.references() == labels) {
       body.unit.globals.declarations().add(definition);
       return;
@@ -68,11 +93,22 @@ final class Statics {
     // The address of a label means something only in its own C function.
     body.unit.globals.forget(variable);
     CType type = body.types.of(variable.type());
-    body.code.add(new CStmt.Declare("static ", type, definition.name(), null, List.of(CUnit.UNUSED), null, definition.initializer()));
+    body.code.add(
+        new CStmt.Declare(
+            "static ",
+            type,
+            definition.name(),
+            null,
+            List.of(CUnit.UNUSED),
+            null,
+            definition.initializer()));
     body.activation.bind(variable, body.code.scopedLocal(definition.name(), type));
   }
 
-  /** Runs the construction of a static object, and hands over the functions that destroy it and its temporaries. */
+  /**
+   * Runs the construction of a static object, and hands over the functions that destroy it and its
+   * temporaries.
+   */
   void construct(Statement.Declare declaration, Consumer<Name> registry) {
     Consumer<Name> before = atExit;
     atExit = registry;
@@ -89,10 +125,15 @@ final class Statics {
       return;
     }
     if (!destructor.isClosed()) {
-      throw new Rejection(variable.at(), "the destructor of the static object '" + variable.name() + "' cannot run at exit, since it needs this call's arguments or variables");
+      throw new Rejection(
+          variable.at(),
+          "the destructor of the static object '"
+              + variable.name()
+              + "' cannot run at exit, since it needs this call's arguments or variables");
     }
     Body destroyer = Body.standalone(body.unit, variable.at());
-    destroyer.guards.declare(destroyer.guards.plan(destructor, variable.type()), destroyer.variables.load(variable));
+    destroyer.guards.declare(
+        destroyer.guards.plan(destructor, variable.type()), destroyer.variables.load(variable));
     Name name = destroyer.finish(variable.name() + "_destroy", CType.VOID);
     if (atExit != null) {
       atExit.accept(name);
@@ -103,7 +144,8 @@ final class Statics {
 
   /** Whether a temporary has static storage, as one that lasts as long as a static object does. */
   boolean holds(Term.Temporary temporary) {
-    return temporary.variable().storage() != Variable.Storage.AUTOMATIC || (atExit != null && temporary.extent() == Term.Extent.BLOCK);
+    return temporary.variable().storage() != Variable.Storage.AUTOMATIC
+        || (atExit != null && temporary.extent() == Term.Extent.BLOCK);
   }
 
   CExpr temporary(Term.Temporary temporary) {
@@ -112,7 +154,11 @@ final class Statics {
     Initializer constant = body.code.isConstantOnly() ? initializer : null;
     if (!body.unit.globals.has(variable)) {
       var declaration = new Statement.Declare(variable, null, List.of(), null);
-      CStmt definition = body.unit.globals.prepare(declaration, () -> constant == null ? null : body.initializers.constant(constant, variable.type()));
+      CStmt definition =
+          body.unit.globals.prepare(
+              declaration,
+              () ->
+                  constant == null ? null : body.initializers.constant(constant, variable.type()));
       body.unit.globals.declarations().add(definition);
     }
     CExpr object = load(variable);

@@ -18,7 +18,10 @@ import java.util.List;
 
 /** Translates a term in one of three ways: for its value, for its effects, or into an object. */
 final class Terms {
-  /** Clang refuses deep nesting, and gcc is slow on it, so a value goes into a variable at this depth. */
+  /**
+   * Clang refuses deep nesting, and gcc is slow on it, so a value goes into a variable at this
+   * depth.
+   */
   private static final int DEEPEST_EXPRESSION = 32;
 
   private final Body body;
@@ -30,7 +33,9 @@ final class Terms {
 
   static boolean isScalar(Type type) {
     Type bare = type.bare();
-    return bare instanceof Basic basic ? basic != Basic.VA_LIST && basic != Basic.VOID : bare instanceof Enumeration || Types.targetOf(bare) != null;
+    return bare instanceof Basic basic
+        ? basic != Basic.VA_LIST && basic != Basic.VOID
+        : bare instanceof Enumeration || Types.targetOf(bare) != null;
   }
 
   /** An lvalue if the term is one, or if its type lives in memory. */
@@ -39,7 +44,10 @@ final class Terms {
     CExpr value = translate(term);
     depth--;
     // Three levels in a row get the chance, since an lvalue cannot take it.
-    if (depth % DEEPEST_EXPRESSION >= DEEPEST_EXPRESSION - 3 && !body.code.isConstantOnly() && !value.isLvalue() && !value.isConstant()) {
+    if (depth % DEEPEST_EXPRESSION >= DEEPEST_EXPRESSION - 3
+        && !body.code.isConstantOnly()
+        && !value.isLvalue()
+        && !value.isConstant()) {
       CType holder = holderType(term);
       return holder == null ? value : body.code.spill(holder, value);
     }
@@ -54,17 +62,23 @@ final class Terms {
   @Nullable
   CType holderType(Term term) {
     Type type = body.typeOf(term);
-    if (body.erasure.livesInMemory(type) || Types.isVoid(type) || type.bare() instanceof Type.Function) {
+    if (body.erasure.livesInMemory(type)
+        || Types.isVoid(type)
+        || type.bare() instanceof Type.Function) {
       return null;
     }
-    return Types.isIntegral(type) && mayComputeInAnotherType(term) ? CType.PROMOTED : body.types.ofValue(type);
+    return Types.isIntegral(type) && mayComputeInAnotherType(term)
+        ? CType.PROMOTED
+        : body.types.ofValue(type);
   }
 
   private static boolean mayComputeInAnotherType(Term term) {
     if (term instanceof Term.Sequence sequence) {
       return mayComputeInAnotherType(sequence.value());
     }
-    return term instanceof Term.Unary || term instanceof Term.Binary || (term instanceof Term.Member member && member.field().bitWidth() >= 0);
+    return term instanceof Term.Unary
+        || term instanceof Term.Binary
+        || (term instanceof Term.Member member && member.field().bitWidth() >= 0);
   }
 
   /** The values of terms that are evaluated from first to last. */
@@ -93,15 +107,19 @@ final class Terms {
       case Term.Logical logical -> body.operators.logical(logical);
       case Term.Conditional choice -> body.operators.conditional(choice);
       case Term.StringConstant constant -> new CExpr.Literal(constant.spelling());
-      case Term.FloatingConstant constant -> Literals.floating(constant.type(), constant.spelling());
+      case Term.FloatingConstant constant ->
+          Literals.floating(constant.type(), constant.spelling());
       case Term.Component component -> member(component.tuple(), component.index(), component);
       case Term.Composite composite -> composite(composite);
       case Term.FunctionAddress address -> body.pointers.addressOf(address);
       case Term.IndirectCall call -> body.calls.indirect(call, null);
-      case Term.Builtin builtin -> body.calls.builtin(builtin.name(), builtin.arguments(), body.typeOf(builtin));
+      case Term.Builtin builtin ->
+          body.calls.builtin(builtin.name(), builtin.arguments(), body.typeOf(builtin));
       case Term.Measure measure -> measure(measure);
-      case Term.Offset offset -> body.measures.offset(body.version.apply(offset.instance()), offset.field().index());
-      case Term.Dimension dimension -> body.measures.length(body.version.apply(dimension.variable()));
+      case Term.Offset offset ->
+          body.measures.offset(body.version.apply(offset.instance()), offset.field().index());
+      case Term.Dimension dimension ->
+          body.measures.length(body.version.apply(dimension.variable()));
       case Term.VaArg next -> nextArgument(next);
       case Term.ComplexPart part -> new CExpr.Part(part.imaginary(), value(part.operand()));
       case Term.LabelAddress address -> new CExpr.LabelAddress(body.jumps.refer(address.label()));
@@ -126,20 +144,29 @@ final class Terms {
     Term term = last(whole);
     if (term instanceof Term.Cast cast && Types.isVoid(cast.type())) {
       effect(cast.operand());
-    } else if (term instanceof Term.Dereference object && (body.typeOf(object).qualifiers() & Qualifiers.VOLATILE) == 0) {
+    } else if (term instanceof Term.Dereference object
+        && (body.typeOf(object).qualifiers() & Qualifiers.VOLATILE) == 0) {
       effect(object.pointer());
     } else if (term instanceof Term.Conditional choice) {
       CExpr condition = value(choice.condition());
-      body.code.add(new CStmt.If(condition, body.code.nested(() -> effect(choice.whenTrue())), body.code.nested(() -> effect(choice.whenFalse()))));
+      body.code.add(
+          new CStmt.If(
+              condition,
+              body.code.nested(() -> effect(choice.whenTrue())),
+              body.code.nested(() -> effect(choice.whenFalse()))));
     } else if (term instanceof Term.Composite composite) {
       composite.parts().forEach(this::effect);
     } else {
       CExpr value = value(term);
-      boolean made = term instanceof Term.Call || term instanceof Term.Temporary || term instanceof Term.Statements;
+      boolean made =
+          term instanceof Term.Call
+              || term instanceof Term.Temporary
+              || term instanceof Term.Statements;
       if (made || value.isConstant() || body.erasure.livesInMemory(body.typeOf(term))) {
         discard(value);
       } else {
-        // Even without effects: it may read a volatile object, or be there to mark a variable as used.
+        // Even without effects: it may read a volatile object, or be there to mark a variable as
+        // used.
         evaluate(value);
       }
     }
@@ -170,7 +197,9 @@ final class Terms {
     } else if (term instanceof Term.Conditional choice) {
       CExpr condition = value(choice.condition());
       List<CStmt> then = body.code.nested(() -> into(choice.whenTrue(), object, type));
-      body.code.add(new CStmt.If(condition, then, body.code.nested(() -> into(choice.whenFalse(), object, type))));
+      body.code.add(
+          new CStmt.If(
+              condition, then, body.code.nested(() -> into(choice.whenFalse(), object, type))));
     } else if (term instanceof Term.Composite composite) {
       partsInto(composite, object, type);
     } else {
@@ -181,7 +210,10 @@ final class Terms {
   private void partsInto(Term.Composite composite, CExpr object, Type type) {
     List<Type> components = Erasure.members(type);
     for (int index = 0; index < components.size(); index++) {
-      into(composite.parts().get(index), body.places.member(object, type, index, components.get(index)), components.get(index));
+      into(
+          composite.parts().get(index),
+          body.places.member(object, type, index, components.get(index)),
+          components.get(index));
     }
   }
 
@@ -205,7 +237,10 @@ final class Terms {
       return valueAs(followed.pointer(), type);
     }
     Type objectType = body.typeOf(object);
-    return body.places.convert(body.places.addressOf(value(object), objectType), body.types.pointerTo(objectType), body.types.ofValue(type));
+    return body.places.convert(
+        body.places.addressOf(value(object), objectType),
+        body.types.pointerTo(objectType),
+        body.types.ofValue(type));
   }
 
   private CExpr member(Term object, int index, Term member) {
@@ -215,7 +250,9 @@ final class Terms {
   private CExpr composite(Term.Composite composite) {
     Type type = body.typeOf(composite);
     List<Type> components = Erasure.members(type);
-    boolean inMemory = body.erasure.travelsByAddress(type) || components.stream().anyMatch(body.erasure::livesInMemory);
+    boolean inMemory =
+        body.erasure.travelsByAddress(type)
+            || components.stream().anyMatch(body.erasure::livesInMemory);
     if (inMemory && !body.code.isConstantOnly()) {
       CExpr object = body.places.scratch(type);
       partsInto(composite, object, type);
@@ -223,10 +260,15 @@ final class Terms {
     }
     var values = new ArrayList<>(inOrder(composite.parts()));
     for (int index = 0; index < components.size(); index++) {
-      values.set(index, body.places.convert(values.get(index), body.typeOf(composite.parts().get(index)), components.get(index)));
+      values.set(
+          index,
+          body.places.convert(
+              values.get(index), body.typeOf(composite.parts().get(index)), components.get(index)));
     }
     var braces = new CExpr.Braces(values);
-    return body.code.isConstantOnly() && type.bare() instanceof Type.Tuple ? braces : new CExpr.Compound(body.types.ofValue(type), braces);
+    return body.code.isConstantOnly() && type.bare() instanceof Type.Tuple
+        ? braces
+        : new CExpr.Compound(body.types.ofValue(type), braces);
   }
 
   private CExpr measure(Term.Measure measure) {
@@ -239,30 +281,38 @@ final class Terms {
     if (body.erasure.isDynamic(type)) {
       throw body.unsupported("va_arg of a type whose size is known only at run time");
     }
-    return Places.builtin("va_arg", value(next.list()), new CExpr.TypeOperand(body.types.ofValue(type)));
+    return Places.builtin(
+        "va_arg", value(next.list()), new CExpr.TypeOperand(body.types.ofValue(type)));
   }
 
   private CExpr statements(Term.Statements block) {
     Type type = body.typeOf(block).bare();
     Term value = block.value();
     CExpr result = Types.isVoid(type) ? CExpr.NOTHING : body.places.scratch(type);
-    body.code.add(new CStmt.Block(body.code.nested(() -> body.statements.scope(block.statements(), () -> {
-      if (value != null) {
-        FullExpressions.Scope scope = body.fullExpressions.open();
-        if (Types.isVoid(type)) {
-          effect(value);
-        } else {
-          into(value, result, type);
-        }
-        body.fullExpressions.close(scope);
-      }
-    }))));
+    body.code.add(
+        new CStmt.Block(
+            body.code.nested(
+                () ->
+                    body.statements.scope(
+                        block.statements(),
+                        () -> {
+                          if (value != null) {
+                            FullExpressions.Scope scope = body.fullExpressions.open();
+                            if (Types.isVoid(type)) {
+                              effect(value);
+                            } else {
+                              into(value, result, type);
+                            }
+                            body.fullExpressions.close(scope);
+                          }
+                        }))));
     return result;
   }
 
   private CExpr identity(Type type) {
     if (Erasure.isErased(type)) {
-      throw body.unsupported("a handler, table or virtual cast for a type that depends on a type variable");
+      throw body.unsupported(
+          "a handler, table or virtual cast for a type that depends on a type variable");
     }
     return CExpr.string(Mangler.identity(type));
   }

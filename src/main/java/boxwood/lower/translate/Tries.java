@@ -19,10 +19,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Try statements. The runtime calls the outlined body, and returns an <em>outcome</em>: 0 if it ran to
- * its end, the number of the jump that left it, or minus the number of the handler that an exception
- * unwound to. Conditions and resumption handlers run on top of the raise, so they are outlined too.
- * Termination handlers and {@code finally} blocks stay in place.
+ * Try statements. The runtime calls the outlined body, and returns an <em>outcome</em>: 0 if it ran
+ * to its end, the number of the jump that left it, or minus the number of the handler that an
+ * exception unwound to. Conditions and resumption handlers run on top of the raise, so they are
+ * outlined too. Termination handlers and {@code finally} blocks stay in place.
  */
 final class Tries {
   /** An outlined body, and the labels outside it that it jumps to. */
@@ -53,20 +53,29 @@ final class Tries {
     exist = true;
     body.moveTo(attempt.at());
     Statement.Block cleanup = attempt.cleanup();
-    body.code.block(() -> {
-      if (cleanup == null) {
-        withHandlers(attempt);
-      } else {
-        withFinally(new Statement.Try(attempt.at(), attempt.body(), attempt.handlers(), null), cleanup);
-      }
-    });
+    body.code.block(
+        () -> {
+          if (cleanup == null) {
+            withHandlers(attempt);
+          } else {
+            withFinally(
+                new Statement.Try(attempt.at(), attempt.body(), attempt.handlers(), null), cleanup);
+          }
+        });
   }
 
-  /** Unwinding stops here to run the block, and then goes on; so the block may throw, as no C cleanup can. */
+  /**
+   * Unwinding stops here to run the block, and then goes on; so the block may throw, as no C
+   * cleanup can.
+   */
   private void withFinally(Statement.Try rest, Statement.Block cleanup) {
-    Outlined outlined = outline(part -> part.statements.statement(rest.handlers().isEmpty() ? rest.body() : rest));
+    Outlined outlined =
+        outline(part -> part.statements.statement(rest.handlers().isEmpty() ? rest.body() : rest));
     Name raise = declareRaise();
-    Name outcome = body.code.spill(CType.INT, body.unit.use(Support.PROTECT).call(outlined.function, frame(), raise.address()));
+    Name outcome =
+        body.code.spill(
+            CType.INT,
+            body.unit.use(Support.PROTECT).call(outlined.function, frame(), raise.address()));
     for (int index = 0; index < outlined.exits.size(); index++) {
       Label exit = outlined.exits.get(index);
       if (body.returns.owes(exit)) {
@@ -74,7 +83,10 @@ final class Tries {
       }
     }
     body.statements.block(cleanup);
-    when(outcome, -1, () -> body.code.evaluate(body.unit.use(Support.CONTINUE).call(raise.address())));
+    when(
+        outcome,
+        -1,
+        () -> body.code.evaluate(body.unit.use(Support.CONTINUE).call(raise.address())));
     carryOn(outcome, outlined);
   }
 
@@ -89,15 +101,24 @@ final class Tries {
     CExpr resume = resumptions.isEmpty() ? CExpr.ZERO : matcher("resume", resumptions);
     Name raise = declareRaise();
     Name outcome = Name.constant("outcome");
-    body.code.add(CStmt.Declare.optional(CType.INT, outcome, body.unit.use(Support.TRY).call(outlined.function, select, resume, frame(), raise.address())));
+    body.code.add(
+        CStmt.Declare.optional(
+            CType.INT,
+            outcome,
+            body.unit
+                .use(Support.TRY)
+                .call(outlined.function, select, resume, frame(), raise.address())));
     raises.push(body.code.local(raise, CType.ADDRESS));
     for (int index = 0; index < terminations.size(); index++) {
       Statement.Handler handler = terminations.get(index);
-      when(outcome, -1 - index, () -> {
-        // The record of a raise starts with the address of the exception.
-        catchAt(handler, raise.as(CType.ADDRESS.pointer()).dereference());
-        body.statements.block(handler.body());
-      });
+      when(
+          outcome,
+          -1 - index,
+          () -> {
+            // The record of a raise starts with the address of the exception.
+            catchAt(handler, raise.as(CType.ADDRESS.pointer()).dereference());
+            body.statements.block(handler.body());
+          });
     }
     raises.pop();
     carryOn(outcome, outlined);
@@ -116,21 +137,27 @@ final class Tries {
   private Name declareRaise() {
     Name raise = Name.variable("raise");
     body.guards.noteCleanup();
-    body.code.add(CStmt.Declare.guard(CType.ADDRESS, raise, body.unit.use(Support.RELEASE), CExpr.ZERO));
+    body.code.add(
+        CStmt.Declare.guard(CType.ADDRESS, raise, body.unit.use(Support.RELEASE), CExpr.ZERO));
     return raise;
   }
 
   private void when(Name outcome, int value, Runnable action) {
-    body.code.add(new CStmt.If(new CExpr.Binary("==", outcome, CExpr.number(value)), body.code.nested(action)));
+    body.code.add(
+        new CStmt.If(
+            new CExpr.Binary("==", outcome, CExpr.number(value)), body.code.nested(action)));
   }
 
   private void carryOn(Name outcome, Outlined outlined) {
     for (int index = 0; index < outlined.exits.size(); index++) {
       Label exit = outlined.exits.get(index);
-      when(outcome, index + 1, () -> {
-        body.returns.arm(exit);
-        body.jumps.jump(exit);
-      });
+      when(
+          outcome,
+          index + 1,
+          () -> {
+            body.returns.arm(exit);
+            body.jumps.jump(exit);
+          });
     }
   }
 
@@ -149,7 +176,10 @@ final class Tries {
     return new Outlined(part.finish("try_body", CType.INT), exits);
   }
 
-  /** A function that returns the number of the first handler that matches, or 0. It also runs a resumption handler. */
+  /**
+   * A function that returns the number of the first handler that matches, or 0. It also runs a
+   * resumption handler.
+   */
   private Name matcher(String name, List<Statement.Handler> handlers) {
     Body part = body.part();
     Name exception = part.parameter(Name.constant("exception"));
@@ -158,23 +188,29 @@ final class Tries {
     for (int index = 0; index < handlers.size(); index++) {
       Statement.Handler handler = handlers.get(index);
       CExpr number = CExpr.number(index + 1L);
-      part.code.block(() -> {
-        part.tries.catchAt(handler, exception);
-        CExpr matches = part.fullExpressions.value(handler.condition());
-        part.code.add(new CStmt.If(matches, part.code.nested(() -> {
-          if (handler.resumption()) {
-            declines.push(decline);
-            part.statements.block(handler.body());
-            declines.pop();
-          }
-          part.code.add(new CStmt.Return(number));
-        })));
-      });
+      part.code.block(
+          () -> {
+            part.tries.catchAt(handler, exception);
+            CExpr matches = part.fullExpressions.value(handler.condition());
+            part.code.add(
+                new CStmt.If(
+                    matches,
+                    part.code.nested(
+                        () -> {
+                          if (handler.resumption()) {
+                            declines.push(decline);
+                            part.statements.block(handler.body());
+                            declines.pop();
+                          }
+                          part.code.add(new CStmt.Return(number));
+                        })));
+          });
     }
     part.jumps.place(decline);
     part.code.add(new CStmt.Return(CExpr.ZERO));
     if (!part.jumps.close(region).isEmpty()) {
-      throw new Rejection(part.at(), "a jump cannot leave a resumption handler or a handler's condition");
+      throw new Rejection(
+          part.at(), "a jump cannot leave a resumption handler or a handler's condition");
     }
     return part.finish("try_" + name, CType.INT);
   }

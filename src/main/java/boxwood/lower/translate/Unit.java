@@ -64,7 +64,13 @@ public final class Unit {
     for (Support used : support) {
       texts.add(used.text());
     }
-    return new CUnit(texts, types.structs().tags(), types.definitions(), functions.prototypes(), globals.declarations(), functions.definitions());
+    return new CUnit(
+        texts,
+        types.structs().tags(),
+        types.definitions(),
+        functions.prototypes(),
+        globals.declarations(),
+        functions.definitions());
   }
 
   /** Runs one piece of work, and carries on if it is rejected. */

@@ -38,10 +38,13 @@ final class Variables {
     Local local = body.activation.lookup(variable);
     if (local != null) {
       CExpr value = body.code.read(local);
-      return local.isConstant() ? body.places.follow(value, body.version.apply(variable.type())) : value;
+      return local.isConstant()
+          ? body.places.follow(value, body.version.apply(variable.type()))
+          : value;
     }
     if (variable.storage() == Variable.Storage.AUTOMATIC && !body.unit.globals.has(variable)) {
-      throw new Rejection(body.at(), "the local variable '" + variable.name() + "' cannot be used here");
+      throw new Rejection(
+          body.at(), "the local variable '" + variable.name() + "' cannot be used here");
     }
     return statics.load(variable);
   }
@@ -57,7 +60,11 @@ final class Variables {
     List<Statement> construction = declaration.construction();
     Initializer initializer = declaration.initializer();
     Target destructor = body.guards.needed(declaration.destructor());
-    boolean warned = !body.isQuiet() && construction.isEmpty() && declaration.destructor() == null && variable.at().text().equals(variable.name());
+    boolean warned =
+        !body.isQuiet()
+            && construction.isEmpty()
+            && declaration.destructor() == null
+            && variable.at().text().equals(variable.name());
     Slot slot = allocate(variable, type, warned, true);
     CExpr object = load(variable);
     CExpr value = null;
@@ -80,10 +87,14 @@ final class Variables {
         scope = body.fullExpressions.open();
       }
     }
-    finish(scope, destructor == null ? null : body.guards.plan(destructor, variable.type()), object);
+    finish(
+        scope, destructor == null ? null : body.guards.plan(destructor, variable.type()), object);
   }
 
-  /** Ends the last step of a construction. The object is owed before that step's temporaries die, since they may throw. */
+  /**
+   * Ends the last step of a construction. The object is owed before that step's temporaries die,
+   * since they may throw.
+   */
   private void finish(FullExpressions.Scope scope, @Nullable Guards.Guard guard, CExpr object) {
     boolean early = scope.hasGuards();
     if (guard != null && early) {
@@ -111,13 +122,17 @@ final class Variables {
       return statics.temporary(temporary);
     }
     Type type = body.version.apply(variable.type());
-    CExpr object = body.fullExpressions.hoisted(type, temporary.extent(), () -> {
-      Slot slot = allocate(variable, type, false, false);
-      if (slot != null) {
-        slot.fill(null);
-      }
-      return load(variable);
-    });
+    CExpr object =
+        body.fullExpressions.hoisted(
+            type,
+            temporary.extent(),
+            () -> {
+              Slot slot = allocate(variable, type, false, false);
+              if (slot != null) {
+                slot.fill(null);
+              }
+              return load(variable);
+            });
     if (temporary.initializer() != null) {
       body.initializers.store(temporary.initializer(), object, type);
     }
@@ -136,11 +151,22 @@ final class Variables {
   /** The place of a C declaration whose initializer is not yet known. */
   private record Slot(List<CStmt> gap, CStmt.Declare declaration) {
     void fill(@Nullable CExpr initializer) {
-      gap.add(new CStmt.Declare(declaration.specifiers(), declaration.type(), declaration.name(), declaration.asmLabel(), declaration.attributes(), null, initializer));
+      gap.add(
+          new CStmt.Declare(
+              declaration.specifiers(),
+              declaration.type(),
+              declaration.name(),
+              declaration.asmLabel(),
+              declaration.attributes(),
+              null,
+              initializer));
     }
   }
 
-  /** Binds the variable to new storage. There is no slot for a dynamic type, which takes no C initializer. */
+  /**
+   * Binds the variable to new storage. There is no slot for a dynamic type, which takes no C
+   * initializer.
+   */
   @Nullable
   private Slot allocate(Variable variable, Type type, boolean warned, boolean passable) {
     List<Attribute> attributes = Attributes.ofSymbol(variable.annotations().attributes(), false);
@@ -148,7 +174,8 @@ final class Variables {
       attributes.add(CUnit.UNUSED);
     }
     if (body.erasure.isDynamic(type)) {
-      body.activation.bind(variable, body.code.local(dynamicStorage(variable, type, attributes), CType.ADDRESS));
+      body.activation.bind(
+          variable, body.code.local(dynamicStorage(variable, type, attributes), CType.ADDRESS));
       return null;
     }
     CType cType = body.types.of(type);
@@ -156,18 +183,33 @@ final class Variables {
     String register = variable.annotations().asmLabel();
     var gap = new ArrayList<CStmt>(1);
     body.code.add(new CStmt.Group(gap));
-    body.activation.bind(variable, passable ? body.code.scopedLocal(name, cType) : body.code.local(name, cType));
-    return new Slot(gap, new CStmt.Declare(register == null ? "" : "register ", cType, name, register, attributes, null, null));
+    body.activation.bind(
+        variable, passable ? body.code.scopedLocal(name, cType) : body.code.local(name, cType));
+    return new Slot(
+        gap,
+        new CStmt.Declare(
+            register == null ? "" : "register ", cType, name, register, attributes, null, null));
   }
 
-  /** A variable-length array of a fixed type is declared as one, so that a debugger and the sanitizers know it. */
+  /**
+   * A variable-length array of a fixed type is declared as one, so that a debugger and the
+   * sanitizers know it.
+   */
   private Name dynamicStorage(Variable variable, Type type, List<Attribute> attributes) {
     Type element = Types.innermostElement(type);
     if (body.erasure.isDynamic(element)) {
       return body.places.buffer(variable.name(), type, Attribute.alignment(attributes));
     }
     Name array = Name.variable(variable.name());
-    body.code.add(new CStmt.Declare("", new CType.VariableArray(body.types.of(element), body.measures.count(type)), array, null, attributes, null, null));
+    body.code.add(
+        new CStmt.Declare(
+            "",
+            new CType.VariableArray(body.types.of(element), body.measures.count(type)),
+            array,
+            null,
+            attributes,
+            null,
+            null));
     Name address = Name.constant(variable.name());
     body.code.add(CStmt.Declare.optional(CType.ADDRESS, address, array.as(CType.ADDRESS)));
     return address;

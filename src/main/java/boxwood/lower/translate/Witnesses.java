@@ -26,8 +26,9 @@ import java.util.Objects;
 
 /**
  * Makes and calls witnesses, and the tables that carry them to boxed functions. A witness's code is
- * {@code void (void *environment, void *result, void *argument...)}. An adapter that needs anything of
- * the function that made it is an outlined part of that function, with the frame as its environment.
+ * {@code void (void *environment, void *result, void *argument...)}. An adapter that needs anything
+ * of the function that made it is an outlined part of that function, with the frame as its
+ * environment.
  */
 final class Witnesses {
   /** Both parts are words. A {@code fixed} witness can stand in a static table. */
@@ -48,52 +49,82 @@ final class Witnesses {
     return Objects.requireNonNull(Types.targetOf(type.parameters().getFirst()));
   }
 
-  /** Whether the parameters are {@code (S &)} or {@code (S &, S)}, and the result is {@code S} or none. */
+  /**
+   * Whether the parameters are {@code (S &)} or {@code (S &, S)}, and the result is {@code S} or
+   * none.
+   */
   static boolean hasLifetimeShape(Type.Function type) {
     List<Type> parameters = type.parameters();
-    if (parameters.isEmpty() || parameters.size() > 2 || Types.targetOf(parameters.getFirst()) == null) {
+    if (parameters.isEmpty()
+        || parameters.size() > 2
+        || Types.targetOf(parameters.getFirst()) == null) {
       return false;
     }
     Type object = objectType(type).bare();
     boolean copies = parameters.size() == 2 && parameters.get(1).bare().equals(object);
-    return Types.isVoid(type.result()) ? parameters.size() == 1 || copies : copies && type.result().bare().equals(object);
+    return Types.isVoid(type.result())
+        ? parameters.size() == 1 || copies
+        : copies && type.result().bare().equals(object);
   }
 
   static boolean isCopyConstructor(Target target) {
     Type.Function type = target.type();
-    return Operator.named(target.name()) == Operator.CONSTRUCT && type.parameters().size() == 2 && hasLifetimeShape(type);
+    return Operator.named(target.name()) == Operator.CONSTRUCT
+        && type.parameters().size() == 2
+        && hasLifetimeShape(type);
   }
 
   /** The target as a witness that is called with this type. */
   Witness of(Target target, Type.Function type) {
     if (target instanceof Target.Assumed assumed && isForwarded(target, type)) {
-      return new Witness(body.measures.word(assumed.assumption(), 0), body.measures.word(assumed.assumption(), 1), false);
+      return new Witness(
+          body.measures.word(assumed.assumption(), 0),
+          body.measures.word(assumed.assumption(), 1),
+          false);
     }
     if (type.variadic()) {
-      return new Witness(body.pointers.addressOf(target, type).as(CType.SIZE), CExpr.ZERO, target.isClosed());
+      return new Witness(
+          body.pointers.addressOf(target, type).as(CType.SIZE), CExpr.ZERO, target.isClosed());
     }
     boolean fixed = target.isClosed() && !Erasure.isErased(type);
-    if (target.isTrivial() && hasLifetimeShape(type) && hasLifetimeShape(target.type()) && (objectType(type).qualifiers() & Qualifiers.ATOMIC) == 0) {
+    if (target.isTrivial()
+        && hasLifetimeShape(type)
+        && hasLifetimeShape(target.type())
+        && (objectType(type).qualifiers() & Qualifiers.ATOMIC) == 0) {
       return bitwise(type, fixed);
     }
     if (fixed) {
-      Name adapter = body.unit.helper(List.of("adapter", target, type), () -> adapter(Body.standalone(body.unit, body.at()), target, type));
+      Name adapter =
+          body.unit.helper(
+              List.of("adapter", target, type),
+              () -> adapter(Body.standalone(body.unit, body.at()), target, type));
       return new Witness(adapter.as(CType.SIZE), CExpr.ZERO, true);
     }
-    Name adapter = body.unit.helper(List.of(body.activation, target, type), () -> adapter(body.part(), target, type));
-    return new Witness(adapter.as(CType.SIZE), body.code.frameAddress(body.activation.frame()).as(CType.SIZE), false);
+    Name adapter =
+        body.unit.helper(
+            List.of(body.activation, target, type), () -> adapter(body.part(), target, type));
+    return new Witness(
+        adapter.as(CType.SIZE),
+        body.code.frameAddress(body.activation.frame()).as(CType.SIZE),
+        false);
   }
 
   private static boolean isForwarded(Target target, Type.Function type) {
-    return target instanceof Target.Assumed && Regrouping.isSameShape(target.type(), type) && target.type().variadic() == type.variadic();
+    return target instanceof Target.Assumed
+        && Regrouping.isSameShape(target.type(), type)
+        && target.type().variadic() == type.variadic();
   }
 
-  /** The runtime's witnesses, which boxed code knows by their addresses and does not trouble to call. */
+  /**
+   * The runtime's witnesses, which boxed code knows by their addresses and does not trouble to
+   * call.
+   */
   private Witness bitwise(Type.Function type, boolean fixed) {
     if (type.parameters().size() == 1) {
       return new Witness(body.unit.use(Support.NOTHING).as(CType.SIZE), CExpr.ZERO, true);
     }
-    Name code = body.unit.use(Types.isVoid(type.result()) ? Support.COPY_BITS : Support.ASSIGN_BITS);
+    Name code =
+        body.unit.use(Types.isVoid(type.result()) ? Support.COPY_BITS : Support.ASSIGN_BITS);
     return new Witness(code.as(CType.SIZE), body.measures.size(objectType(type)), fixed);
   }
 
@@ -104,10 +135,17 @@ final class Witnesses {
     Name result = adapter.parameter(Name.constant("result"));
     var arguments = new ArrayList<Operand>();
     for (Type parameter : type.parameters()) {
-      arguments.add(new Operand(parameter.bare(), adapter.places.at(adapter.parameter(Name.constant("argument")), parameter.bare()), true));
+      arguments.add(
+          new Operand(
+              parameter.bare(),
+              adapter.places.at(adapter.parameter(Name.constant("argument")), parameter.bare()),
+              true));
     }
     Type resultType = type.result().bare();
-    Operand destination = Types.isVoid(resultType) ? null : new Operand(resultType, adapter.places.at(result, resultType), true);
+    Operand destination =
+        Types.isVoid(resultType)
+            ? null
+            : new Operand(resultType, adapter.places.at(result, resultType), true);
     adapter.invocations.invoke(target, resultType, arguments, destination);
     return adapter.finish(Identifiers.sanitize(target.name()) + "_adapter", CType.VOID);
   }
@@ -117,32 +155,66 @@ final class Witnesses {
     Type.Function type = target.type();
     Witness witness = of(target, type);
     if (type.variadic()) {
-      return body.pointers.call(new Operand(Types.VOID_POINTER, witness.code.as(CType.ADDRESS), false), type, arguments, destination);
+      return body.pointers.call(
+          new Operand(Types.VOID_POINTER, witness.code.as(CType.ADDRESS), false),
+          type,
+          arguments,
+          destination);
     }
     Operator operator = Operator.named(target.name());
-    if (operator != null && operator.isLifetime() && arguments.size() == 1 && hasLifetimeShape(type)) {
-      body.code.evaluate(body.unit.use(Support.APPLY).call(witness.code, witness.environment, arguments.getFirst().value().as(CType.ADDRESS)));
+    if (operator != null
+        && operator.isLifetime()
+        && arguments.size() == 1
+        && hasLifetimeShape(type)) {
+      body.code.evaluate(
+          body.unit
+              .use(Support.APPLY)
+              .call(
+                  witness.code,
+                  witness.environment,
+                  arguments.getFirst().value().as(CType.ADDRESS)));
       return CExpr.NOTHING;
     }
-    Operand result = Types.isVoid(type.result()) ? null : body.invocations.resultObject(type.result(), destination);
-    var passed = new ArrayList<>(List.of(witness.environment.as(CType.ADDRESS), result == null ? CExpr.ZERO : body.invocations.untyped(result)));
+    Operand result =
+        Types.isVoid(type.result())
+            ? null
+            : body.invocations.resultObject(type.result(), destination);
+    var passed =
+        new ArrayList<>(
+            List.of(
+                witness.environment.as(CType.ADDRESS),
+                result == null ? CExpr.ZERO : body.invocations.untyped(result)));
     for (Operand argument : arguments) {
       passed.add(body.invocations.untyped(body.invocations.owned(argument)));
     }
-    body.code.evaluate(new CExpr.Call(witness.code.as(overAddresses(CType.VOID, passed.size()).pointer()), passed));
+    body.code.evaluate(
+        new CExpr.Call(
+            witness.code.as(overAddresses(CType.VOID, passed.size()).pointer()), passed));
     return result == null ? CExpr.NOTHING : result.value();
   }
 
-  /** Calls a copy constructor that arrived at run time. The runtime makes the source's image, if it needs one. */
+  /**
+   * Calls a copy constructor that arrived at run time. The runtime makes the source's image, if it
+   * needs one.
+   */
   void copyConstruct(Target constructor, Operand pointer, Operand source) {
     Witness witness = of(constructor, constructor.type());
     Measures.Measure measure = body.measures.of(source.type());
-    CExpr from = body.invocations.untyped(body.erasure.travelsByAddress(source.type()) ? source : body.invocations.owned(source));
+    CExpr from =
+        body.invocations.untyped(
+            body.erasure.travelsByAddress(source.type()) ? source : body.invocations.owned(source));
     CExpr to = pointer.value().as(CType.ADDRESS);
-    body.code.evaluate(body.unit.use(Support.CONSTRUCT).call(witness.code, witness.environment, to, from, measure.size(), measure.alignment()));
+    body.code.evaluate(
+        body.unit
+            .use(Support.CONSTRUCT)
+            .call(
+                witness.code, witness.environment, to, from, measure.size(), measure.alignment()));
   }
 
-  /** The hidden argument of a boxed function: a part of the caller's own table, a constant, or a new one. */
+  /**
+   * The hidden argument of a boxed function: a part of the caller's own table, a constant, or a new
+   * one.
+   */
   CExpr tableFor(Target.Known target) {
     Forall forall = target.declaredType().forall();
     Substitution arguments = Substitution.of(forall.variables(), target.typeArguments());
@@ -165,7 +237,9 @@ final class Witnesses {
       words.add(witness.environment);
       fixed &= witness.fixed;
     }
-    return fixed ? body.unit.helper(List.of("table", target), () -> constantTable(words)) : body.places.array("table", CType.SIZE, words);
+    return fixed
+        ? body.unit.helper(List.of("table", target), () -> constantTable(words))
+        : body.places.array("table", CType.SIZE, words);
   }
 
   private List<CExpr> describe(TypeVariable variable, Type argument) {
@@ -178,11 +252,18 @@ final class Witnesses {
   Name constantTable(List<CExpr> words) {
     Name name = Name.constant("table_" + body.unit.globals.declarations().size());
     CType type = CTypes.readOnly(new CType.Array(CType.SIZE, words.size()));
-    body.unit.globals.declarations().add(new CStmt.Declare("static ", type, name, null, List.of(), null, new CExpr.Braces(words)));
+    body.unit
+        .globals
+        .declarations()
+        .add(
+            new CStmt.Declare(
+                "static ", type, name, null, List.of(), null, new CExpr.Braces(words)));
     return name;
   }
 
-  /** The address within the caller's table at which it has just the entries that the target needs. */
+  /**
+   * The address within the caller's table at which it has just the entries that the target needs.
+   */
   @Nullable
   private CExpr sharedTable(Target.Known target, List<Type.Function> types) {
     List<TypeVariable> variables = target.declaredType().forall().variables();
@@ -194,7 +275,10 @@ final class Witnesses {
     }
     for (int index = 0; index < types.size(); index++) {
       Target witness = target.witnesses().get(index);
-      entries.add(isForwarded(witness, types.get(index)) ? ((Target.Assumed) witness).assumption() : witness);
+      entries.add(
+          isForwarded(witness, types.get(index))
+              ? ((Target.Assumed) witness).assumption()
+              : witness);
     }
     Version holder = body.version.holderOf(entries.getFirst());
     if (holder == null) {
@@ -205,7 +289,8 @@ final class Witnesses {
       if (holder.slotOf(entry) != next) {
         return null;
       }
-      next += entry instanceof TypeVariable variable ? Version.words(variable) : Version.WITNESS_WORDS;
+      next +=
+          entry instanceof TypeVariable variable ? Version.words(variable) : Version.WITNESS_WORDS;
     }
     return body.measures.word(entries.getFirst(), 0).address();
   }
