@@ -43,7 +43,8 @@ final class AssertionSolver {
   /** Results that hold as long as a scope does not change. */
   static final class Memory {
     private final Map<String, Map<Type, Result>> closed = new HashMap<>();
-    private final Map<Forall, Map<List<Type>, List<Witness>>> clauses = new IdentityHashMap<>();
+    private final IdentityHashMap<Forall, Map<List<Type>, List<Witness>>> clauses =
+        new IdentityHashMap<>();
     private final Map<Type, GeneratedFunctions> tuples = new HashMap<>();
 
     Map<Type, GeneratedFunctions> tuples() {

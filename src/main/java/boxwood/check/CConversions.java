@@ -73,26 +73,18 @@ final class CConversions {
     if (isScalar(from) && isScalar(to) && !mixesPointerAndFloating(from, to)) {
       return Terms.cast(to, value);
     }
-    if (from.equals(to)
-        || isSameSizedVector(from, to)
-        || (ArgumentMatcher.isTransparent(to) && isScalar(from))) {
+    if (from.equals(to) || isSameSizedVector(from, to)) {
+      return coercions.convert(value, to);
+    }
+    if (to instanceof Type.Instance union
+        && ArgumentMatcher.isTransparent(union)
+        && isScalar(from)) {
+      boolean fitsMember = Coercions.acceptingField(from, union) != null;
       return coercions.convert(
-          from instanceof Basic && to instanceof Type.Instance
-              ? Terms.cast(((Type.Instance) to).aggregate().fields().getFirst().type(), value)
-              : pointerFor(value, to),
-          to);
+          fitsMember ? value : Terms.cast(union.aggregate().fields().getFirst().type(), value),
+          union);
     }
     throw new Rejection(Contexts.noConversion(at, List.of(Reading.of(value)), target));
-  }
-
-  /** A transparent union takes any pointer that one of its members would. */
-  private static Term pointerFor(Term value, Type to) {
-    if (value.type().bare() instanceof Type.Pointer
-        && to instanceof Type.Instance union
-        && Coercions.acceptingField(value.type(), union) == null) {
-      return Terms.cast(union.aggregate().fields().getFirst().type(), value);
-    }
-    return value;
   }
 
   private static boolean mixesPointerAndFloating(Type from, Type to) {

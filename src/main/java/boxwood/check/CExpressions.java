@@ -289,7 +289,8 @@ final class CExpressions {
       site.unit().cNames().declareImplicitly(site, name.at(), name.name());
     }
     Term pointer = value(call.callee());
-    if (!(Entry.functionIn(pointer.type()) instanceof Type.Function type)) {
+    Type.Function type = Entry.functionIn(pointer.type());
+    if (type == null) {
       throw new Rejection(
           at,
           Excerpts.quote(at)

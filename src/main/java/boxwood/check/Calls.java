@@ -127,7 +127,8 @@ final class Calls {
       withFunctor.add(functors);
       withFunctor.addAll(arguments);
       for (Entry entry : site.scope().lookup(Operator.CALL.identifier())) {
-        if (entry.callable() instanceof Type.Function type) {
+        Type.Function type = entry.callable();
+        if (type != null) {
           callOperators.add(
               entry.isFunction()
                   ? new Callee(type, entry, null)

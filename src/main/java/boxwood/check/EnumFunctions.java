@@ -162,7 +162,8 @@ final class EnumFunctions {
         Types.STRING,
         one,
         _ -> Names.string(Objects.requireNonNullElse(enumeration.name(), "")));
-    if (enumeration.valueType() instanceof Type type) {
+    Type type = enumeration.valueType();
+    if (type != null) {
       declare(home, scope, "value", Types.unqualified(Types.decay(type)), one, this::valueOf);
     }
   }

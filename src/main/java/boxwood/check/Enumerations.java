@@ -181,16 +181,14 @@ final class Enumerations {
       TypeSyntax.EnumItem item, Enumeration target, int offset) {
     Type type =
         new TypeChecker(site).check(new TypeSyntax.Named(item.at(), item.name(), null)).bare();
-    if (!(type instanceof Enumeration source)
-        || !source.isComplete()
-        || !(site.unit().tagOf(source).enumFunctions() instanceof EnumFunctions functions)) {
+    if (!(type instanceof Enumeration source) || !source.isComplete() || !source.isCforall()) {
       throw new Rejection(item.at(), "only a complete Cforall enumeration can be inlined");
     }
     if ((source.valueType() == null) != (target.valueType() == null)) {
       throw new Rejection(item.at(), "a typed and an opaque enumeration cannot inline one another");
     }
     target.inline(source, offset);
-    return functions.items();
+    return Objects.requireNonNull(site.unit().tagOf(source).enumFunctions()).items();
   }
 
   /** {@code E.a} */

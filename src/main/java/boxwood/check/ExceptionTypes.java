@@ -83,11 +83,12 @@ final class ExceptionTypes {
 
   /** {@code vtable(E)} */
   Type tableOf(Span at, Type exception) {
-    if (exception.bare() instanceof Type.Instance instance
-        && site.scope().tag(instance.aggregate().name() + "_vtable") instanceof Tag tag
-        && tag.aggregate() instanceof Aggregate table
-        && table.forall().variables().size() == instance.arguments().size()) {
-      return new Type.Instance(table, instance.arguments());
+    if (exception.bare() instanceof Type.Instance instance) {
+      Tag tag = site.scope().tag(instance.aggregate().name() + "_vtable");
+      Aggregate table = tag == null ? null : tag.aggregate();
+      if (table != null && table.forall().variables().size() == instance.arguments().size()) {
+        return new Type.Instance(table, instance.arguments());
+      }
     }
     throw new Rejection(at, TypeNames.quoted(exception) + " is not an exception");
   }

@@ -45,13 +45,15 @@ final class ExtraReadings {
           add(new Members(site, at).field(reading, field, Cost.UNSAFE), extras);
         }
       }
-    } else if (type.bare() instanceof Enumeration enumeration
-        && enumeration.valueType() instanceof Type valueType
-        && site.unit().tagOf(enumeration).enumFunctions() instanceof EnumFunctions functions) {
-      add(
-          reading.derive(
-              valueType, false, Cost.ENUM_VALUE, term -> functions.valueOf(Terms.referent(term))),
-          extras);
+    } else if (type.bare() instanceof Enumeration enumeration) {
+      Type valueType = enumeration.valueType();
+      EnumFunctions functions = site.unit().tagOf(enumeration).enumFunctions();
+      if (valueType != null && functions != null) {
+        add(
+            reading.derive(
+                valueType, false, Cost.ENUM_VALUE, term -> functions.valueOf(Terms.referent(term))),
+            extras);
+      }
     } else if (type.bare().equals(Types.VOID_POINTER)
         && at.origin() == SourceText.Origin.SYSTEM
         && !at.isBuiltIn()) {

@@ -113,7 +113,8 @@ final class Pruning {
   }
 
   static boolean isIntrinsic(Reading reading) {
-    return reading.origin().entry() instanceof Entry entry && entry.kind() == Entry.Kind.INTRINSIC;
+    Entry entry = reading.origin().entry();
+    return entry != null && entry.kind() == Entry.Kind.INTRINSIC;
   }
 
   private List<Reading> satisfy(Reading reading, boolean mayDefer) {

@@ -46,9 +46,9 @@ final class Statements {
   private void noteNestedFunctions(List<Stmt> statements) {
     var names = new HashSet<>(site.scope().nestedFunctions());
     for (Stmt statement : statements) {
-      if (statement instanceof Stmt.Declare(Span _, Decl.FunctionDefinition definition)
-          && definition.header().declarators().getFirst().name() instanceof String name) {
-        names.add(name);
+      if (statement instanceof Stmt.Declare(Span _, Decl.FunctionDefinition definition)) {
+        names.add(
+            Objects.requireNonNullElse(definition.header().declarators().getFirst().name(), ""));
       }
     }
     site.scope().setNestedFunctions(names);

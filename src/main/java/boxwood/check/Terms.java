@@ -131,8 +131,9 @@ final class Terms {
     if (term instanceof Term.AddressOf pointer && Types.targetOf(bare) != null) {
       return addressOf(bare, pointer.object());
     }
+    Type.Function wanted = Entry.functionIn(bare);
     if (term instanceof Term.FunctionAddress function
-        && Entry.functionIn(bare) instanceof Type.Function wanted
+        && wanted != null
         && Unifier.functions(wanted, function.use().type(), Bindings.EMPTY, false) != null) {
       return new Term.FunctionAddress(bare, function.use());
     }

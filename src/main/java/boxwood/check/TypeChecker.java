@@ -155,9 +155,11 @@ final class TypeChecker {
       return named(syntax.inner(), site.unit().fileSite().scope(), null);
     }
     Type outer = check(syntax.outer()).bare();
-    if (outer instanceof Type.Instance instance
-        && site.unit().tagOf(instance.aggregate()).members() instanceof Scope members) {
-      return named(syntax.inner(), members, instance);
+    if (outer instanceof Type.Instance instance) {
+      Scope members = site.unit().tagOf(instance.aggregate()).members();
+      if (members != null) {
+        return named(syntax.inner(), members, instance);
+      }
     }
     throw new Rejection(
         syntax.at(),

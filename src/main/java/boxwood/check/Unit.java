@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +30,7 @@ final class Unit {
   private final Site fileSite;
   private final List<Statement> globals = new ArrayList<>();
   private final Set<Routine> roots = new LinkedHashSet<>();
-  private final Map<Routine, Runnable> uncheckedBodies = new IdentityHashMap<>();
+  private final Map<Routine, Runnable> uncheckedBodies = new HashMap<>();
   private final Set<Routine> required = new HashSet<>();
   private final Deque<Runnable> queue = new ArrayDeque<>();
   private final Map<Type, Tag> tags = new HashMap<>();

@@ -114,13 +114,13 @@ public enum Basic implements Type {
   public Basic toComplex() {
     Basic found = this;
     while (!found.complex) {
-      found = ALL.get(found.ordinal() + 1);
+      found = ALL.get(ALL.indexOf(found) + 1);
     }
     return found;
   }
 
   public Basic toReal() {
-    return complex ? ALL.get(ordinal() - 1) : this;
+    return complex ? ALL.get(ALL.indexOf(this) - 1) : this;
   }
 
   /** The type that C computes in. */

@@ -72,8 +72,8 @@ public final class CommonTypes {
     }
     Type one = bindings.resolve(left).bare();
     Type other = bindings.resolve(right).bare();
-    if (one instanceof Type.Function offered && other instanceof Type.Function wanted) {
-      result = Unifier.functions(offered, wanted, bindings, true);
+    if (one instanceof Type.Function wanted && other instanceof Type.Function offered) {
+      result = Unifier.functions(wanted, offered, bindings, true);
       return result == null ? null : new Common(left, result);
     }
     boolean isFunction = one instanceof Type.Function || other instanceof Type.Function;
