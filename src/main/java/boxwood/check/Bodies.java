@@ -9,7 +9,6 @@ import boxwood.typed.Routine;
 import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.typed.Variable;
-import boxwood.types.Attribute;
 import boxwood.types.Conversions;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
@@ -97,13 +96,10 @@ final class Bodies {
           site.frame()
               .local(
                   parameter.at(), Objects.requireNonNullElse(parameter.name(), "unnamed"), chosen);
-      variable
-          .annotations()
-          .add(
-              parameter.name() == null
-                  ? List.of(new Attribute("unused", List.of()))
-                  : new Attributes(site).check(parameter.attributes()),
-              null);
+      variable.annotations().add(new Attributes(site).check(parameter.attributes()), null);
+      if (parameter.name() == null) {
+        variable.annotations().allowUnused();
+      }
       parameters.add(variable);
       if (site.isC()
           && CConversions.isScalar(own)

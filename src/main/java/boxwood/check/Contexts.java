@@ -96,7 +96,7 @@ final class Contexts {
 
   /** The type of an expression, which is not evaluated. */
   Type typeOf(Expr expr) {
-    Type type = settle(expr).type();
+    Type type = site.frame().withoutEvaluating(() -> settle(expr)).type();
     return Types.isOpen(type) ? build(expr.at(), settle(expr)).type() : type;
   }
 

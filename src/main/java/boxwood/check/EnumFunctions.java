@@ -11,7 +11,6 @@ import boxwood.typed.Constants;
 import boxwood.typed.Linkage;
 import boxwood.typed.Term;
 import boxwood.typed.Variable;
-import boxwood.types.Attribute;
 import boxwood.types.Basic;
 import boxwood.types.Enumeration;
 import boxwood.types.Qualifiers;
@@ -48,7 +47,7 @@ final class EnumFunctions {
     var variable =
         new Variable(
             at, name, type, Variable.Storage.STATIC, Linkage.INTERNAL, site.frame().routine());
-    variable.annotations().add(List.of(new Attribute("unused", List.of())), null);
+    variable.annotations().allowUnused();
     return variable;
   }
 

@@ -35,6 +35,7 @@ final class Frame {
   private Term.Extent extent = Term.Extent.FULL_EXPRESSION;
   @Nullable private MemberTracker tracker;
   private int temporaries;
+  private boolean unevaluated;
 
   private Frame(
       @Nullable Routine routine,
@@ -149,6 +150,21 @@ final class Frame {
       return step.get();
     } finally {
       extent = Term.Extent.FULL_EXPRESSION;
+    }
+  }
+
+  boolean isUnevaluated() {
+    return unevaluated;
+  }
+
+  /** Reads an operand of which only the type matters. */
+  Reading withoutEvaluating(Supplier<Reading> step) {
+    boolean outer = unevaluated;
+    unevaluated = true;
+    try {
+      return step.get();
+    } finally {
+      unevaluated = outer;
     }
   }
 

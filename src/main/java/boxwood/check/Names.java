@@ -84,6 +84,10 @@ final class Names {
   }
 
   Reading reading(Span at, Entry entry) {
+    if (site.frame().isUnevaluated() && entry.symbolOrNull() instanceof Variable variable) {
+      // The C compiler will not see this use, and must not call the variable unused.
+      variable.annotations().allowUnused();
+    }
     if (!entry.isFunction()) {
       boolean lvalue =
           !(entry.symbolOrNull() instanceof Enumerator)

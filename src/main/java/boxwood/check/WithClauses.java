@@ -7,7 +7,6 @@ import boxwood.typed.Initializer;
 import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.typed.Variable;
-import boxwood.types.Attribute;
 import boxwood.types.Enumeration;
 import boxwood.types.Field;
 import boxwood.types.Type;
@@ -74,7 +73,7 @@ final class WithClauses {
         Terms.addressOf(
             new Type.Reference(object.type()), new Coercions(outer, at).addressable(object));
     Variable hidden = outer.frame().local(at, "with", address.type());
-    hidden.annotations().add(List.of(new Attribute("unused", List.of())), null);
+    hidden.annotations().allowUnused();
     outer
         .frame()
         .emit(new Statement.Declare(hidden, new Initializer.Whole(address), List.of(), null));

@@ -20,6 +20,13 @@ public final class Annotations {
     return asmLabel;
   }
 
+  /** Keeps the C compiler from warning that nothing uses the symbol. */
+  public void allowUnused() {
+    if (!Attribute.has(attributes, "unused")) {
+      add(List.of(new Attribute("unused", List.of())), null);
+    }
+  }
+
   public void add(List<Attribute> more, @Nullable String label) {
     if (attributes.isEmpty()) {
       attributes = more;
