@@ -109,23 +109,21 @@ final class DeclarationParser extends AreaParser {
       in.next();
     }
     Token first = in.peek();
-    switch (first.kind()) {
-      case DIRECTIVE -> {
-        return new Decl.Directive(in.span(in.next()), in.span(first).text().strip());
-      }
-      case STATIC_ASSERT -> {
-        return staticAssertion();
-      }
-      case OLD_TYPE_CLASS ->
-          throw Rejection.unsupported(in.span(first), "'" + first.text() + "' declarations");
-      default -> {
-        int scope = names.open();
-        Decl declaration = afterSpecifiers(place, new Head(first));
-        names.closeTemporaries(
-            place == Place.MEMBER && !hasForall(declaration) ? names.open() : scope);
-        return declaration;
-      }
+    if (in.accept(TokenKind.DIRECTIVE)) {
+      return new Decl.Directive(in.span(first), in.span(first).text().strip());
     }
+    if (in.at(TokenKind.STATIC_ASSERT)) {
+      return staticAssertion();
+    }
+    if (in.at(TokenKind.OLD_TYPE_CLASS)) {
+      throw Rejection.unsupported(in.span(first), "'" + first.text() + "' declarations");
+    }
+    int scope = names.open();
+    Decl declaration = afterSpecifiers(place, new Head(first));
+    if (place != Place.MEMBER || hasForall(declaration)) {
+      names.closeTemporaries(scope);
+    }
+    return declaration;
   }
 
   /** A member typedef is temporary too, but must last to the end of its aggregate. */
