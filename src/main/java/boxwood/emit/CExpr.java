@@ -22,12 +22,6 @@ public sealed interface CExpr
         CExpr.Compound,
         CExpr.TypeOperand,
         CExpr.LabelAddress {
-  CExpr ZERO = new Literal("0");
-  CExpr ONE = new Literal("1");
-
-  /** The value of an expression of type void, whose effects have already been emitted. */
-  CExpr NOTHING = new Cast(CType.VOID, ZERO);
-
   default boolean hasEffects() {
     return false;
   }
@@ -69,7 +63,8 @@ public sealed interface CExpr
   /** A string constant that holds the text, one byte for each char. */
   static CExpr string(String text) {
     var quoted = new StringBuilder("\"");
-    for (char next : text.toCharArray()) {
+    for (int index = 0; index < text.length(); index++) {
+      char next = text.charAt(index);
       if (next < ' ' || next > '~' || next == '"' || next == '\\' || next == '?') {
         quoted.append('\\').append(next >> 6 & 3).append(next >> 3 & 7).append(next & 7);
       } else {

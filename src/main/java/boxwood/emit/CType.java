@@ -4,17 +4,6 @@ import java.util.List;
 
 /** A C type. Compare with {@link #same}; the records' own {@code equals} links slowly. */
 public sealed interface CType {
-  CType VOID = new Named("void");
-  CType BOOL = new Named("_Bool");
-  CType CHAR = new Named("char");
-  CType INT = new Named("int");
-  CType LONG = new Named("long");
-  CType SIZE = new Named("unsigned long");
-  CType ADDRESS = new Pointer(VOID);
-
-  /** The type of a variable's initializer, after promotion. */
-  CType PROMOTED = new Named("__auto_type");
-
   /** A basic type, a tag with its keyword, or a typedef name. */
   record Named(String specifier) implements CType {}
 

@@ -4,7 +4,6 @@ import boxwood.syntax.tree.Operator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -70,7 +69,7 @@ public final class Identifiers {
           "malloc", "memchr", "memcmp", "memcpy", "memmove", "mempcpy", "memset", "putchar", "puts",
           "sincos", "sincosf", "sqrt", "sqrtf", "stpcpy", "strchr", "strcmp", "strcpy", "strlen");
 
-  private final Map<Name, String> spellings = new IdentityHashMap<>();
+  private final Map<Name, String> spellings = new HashMap<>();
   private final Set<String> taken = new HashSet<>(IMPLICITLY_CALLED);
   private final Map<String, Integer> suffixes = new HashMap<>();
   private final List<String> inScope = new ArrayList<>();

@@ -58,7 +58,8 @@ public final class Mangler {
       return;
     }
     var escaped = new StringBuilder();
-    for (char next : name.toCharArray()) {
+    for (int index = 0; index < name.length(); index++) {
+      char next = name.charAt(index);
       if (next < 128 && (next == '_' || Character.isLetterOrDigit(next))) {
         escaped.append(next);
       } else {

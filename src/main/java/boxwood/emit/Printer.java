@@ -240,7 +240,7 @@ public final class Printer {
     } else {
       simple(
           " = ",
-          declare.type() == CType.PROMOTED ? new CExpr.Prefix("+", initializer) : initializer);
+          declare.type() == CBasic.PROMOTED ? new CExpr.Prefix("+", initializer) : initializer);
     }
   }
 

@@ -4,7 +4,7 @@ import boxwood.emit.CStmt;
 import boxwood.emit.Name;
 import boxwood.typed.Label;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +21,8 @@ public final class Jumps {
   private record Jump(Label label, List<CStmt> gap) {}
 
   private final Code code;
-  private final Map<Label, Name> names = new IdentityHashMap<>(4);
-  private final Map<Label, Integer> placed = new IdentityHashMap<>(4);
+  private final Map<Label, Name> names = new HashMap<>();
+  private final Map<Label, Integer> placed = new HashMap<>();
   private final List<Label> mustBeHere = new ArrayList<>();
   private final List<Jump> pending = new ArrayList<>();
   private int openRegions;

@@ -1,5 +1,6 @@
 package boxwood.lower.represent;
 
+import boxwood.emit.CBasic;
 import boxwood.emit.CType;
 import boxwood.emit.CUnit;
 import boxwood.types.Attribute;
@@ -19,7 +20,7 @@ import java.util.Map;
  */
 public final class CTypes {
   /** The hidden argument of a boxed function. */
-  public static final CType TABLE = new CType.Qualified(CType.SIZE, "const ").pointer();
+  public static final CType TABLE = new CType.Qualified(CBasic.SIZE, "const ").pointer();
 
   private static final int KEPT_QUALIFIERS = Qualifiers.VOLATILE | Qualifiers.ATOMIC;
 
@@ -54,7 +55,7 @@ public final class CTypes {
 
   /** The type of a pointer to an object of any type. */
   public CType pointerTo(Type type) {
-    return Erasure.isErased(type) ? CType.ADDRESS : translate(type, false).pointer();
+    return Erasure.isErased(type) ? CBasic.ADDRESS : translate(type, false).pointer();
   }
 
   /** The type with {@code const}, for data that may live in read-only memory. */
@@ -104,7 +105,7 @@ public final class CTypes {
     }
     if (type instanceof Type.Vector(Basic element, long bytes)) {
       return typedef(
-          "vector_" + element.ordinal() + "_" + bytes,
+          "vector_" + element.name() + "_" + bytes,
           basic(element),
           Attributes.named("vector_size", Long.toString(bytes)));
     }
@@ -114,8 +115,8 @@ public final class CTypes {
   /** Clang lacks the {@code _FloatN} keywords, so their standard twins stand in. */
   private CType basic(Basic basic) {
     return switch (basic) {
-      case VOID -> CType.VOID;
-      case INT, ZERO, ONE -> CType.INT;
+      case VOID -> CBasic.VOID;
+      case INT, ZERO, ONE -> CBasic.INT;
       case FLOAT32 -> basic(Basic.FLOAT);
       case FLOAT32_COMPLEX -> basic(Basic.FLOAT_COMPLEX);
       case FLOAT32X, FLOAT64 -> basic(Basic.DOUBLE);
@@ -197,7 +198,7 @@ public final class CTypes {
       parameters.add(TABLE);
     }
     if (link) {
-      parameters.add(CType.ADDRESS);
+      parameters.add(CBasic.ADDRESS);
     }
     Type result = function.result().bare();
     boolean resultByAddress = result == Basic.VA_LIST || isByAddress(result, convention);
@@ -214,7 +215,7 @@ public final class CTypes {
     }
     var type =
         new CType.Function(
-            resultByAddress ? CType.VOID : passed(result, convention, complete),
+            resultByAddress ? CBasic.VOID : passed(result, convention, complete),
             parameters,
             function.variadic());
     return new Signature(type, table, link, resultByAddress, byAddress);

@@ -10,7 +10,6 @@ import boxwood.types.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,7 @@ public final class Structs {
   private final Set<String> defined = new HashSet<>();
   private final Set<String> tags = new LinkedHashSet<>();
   private final Set<String> names = new HashSet<>();
-  private final Map<Aggregate, List<String>> fieldNames = new IdentityHashMap<>();
+  private final Map<Aggregate, List<String>> fieldNames = new HashMap<>();
 
   Structs(CTypes types, Erasure erasure, List<CUnit.TypeDefinition> definitions) {
     this.types = types;

@@ -6,14 +6,13 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Tells the nested functions that need a frame from those that could stand at file scope. */
 final class Captures {
-  private final Map<Routine, Set<Object>> mentions = new IdentityHashMap<>();
+  private final Map<Routine, Set<Object>> mentions = new HashMap<>();
   private final Map<List<Object>, Boolean> answers = new HashMap<>();
 
   /**

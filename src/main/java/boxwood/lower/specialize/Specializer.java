@@ -11,7 +11,6 @@ import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -28,9 +27,9 @@ public final class Specializer {
   private final boolean enabled;
   private final Captures captures = new Captures();
   private final Map<Target.Known, Target.Known> targets = new HashMap<>();
-  private final Map<Target.Known, Version> chosen = new IdentityHashMap<>();
+  private final Map<Target.Known, Version> chosen = new HashMap<>();
   private final Map<List<Object>, Version> originals = new HashMap<>();
-  private final Map<Routine, Integer> recursiveClones = new IdentityHashMap<>();
+  private final Map<Routine, Integer> recursiveClones = new HashMap<>();
   private int clones;
 
   public Specializer(boolean enabled) {

@@ -7,6 +7,7 @@ import boxwood.typed.Use;
 import boxwood.types.Substitution;
 import boxwood.types.Type;
 import boxwood.types.TypeVariable;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +28,10 @@ public final class Version implements Substitution {
   @Nullable private final Version requester;
   private final boolean clone;
   private final boolean substitutes;
-  private final Map<TypeVariable, Type> bindings = new IdentityHashMap<>(4);
-  private final Map<Assumption, Target> witnesses = new IdentityHashMap<>(4);
-  private final Map<Object, Integer> slots = new IdentityHashMap<>(4);
-  private final Map<Use, Target> resolved = new IdentityHashMap<>(4);
+  private final Map<TypeVariable, Type> bindings = new HashMap<>();
+  private final Map<Assumption, Target> witnesses = new HashMap<>();
+  private final Map<Object, Integer> slots = new HashMap<>();
+  private final IdentityHashMap<Use, Target> resolved = new IdentityHashMap<>();
   private int tableWords;
 
   /** The context of code that belongs to no routine. */
@@ -149,7 +150,8 @@ public final class Version implements Substitution {
     return found != null || outer == null ? found : outer.witnessOf(assumption);
   }
 
-  Map<Use, Target> resolved() {
+  /** By identity, since uses share their witnesses and comparing two can take exponential time. */
+  IdentityHashMap<Use, Target> resolved() {
     return resolved;
   }
 

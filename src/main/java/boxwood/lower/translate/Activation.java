@@ -5,7 +5,7 @@ import boxwood.lower.build.Frame;
 import boxwood.lower.build.Local;
 import boxwood.lower.specialize.Version;
 import boxwood.typed.Variable;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -16,7 +16,7 @@ final class Activation {
   private final Version version;
   @Nullable private final Activation outer;
   private final Frame frame;
-  private final Map<Variable, Local> variables = new IdentityHashMap<>(8);
+  private final Map<Variable, Local> variables = new HashMap<>();
   @Nullable private Local table;
 
   Activation(Unit unit, String name, Version version, @Nullable Activation outer) {

@@ -1,6 +1,7 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CType;
 import boxwood.emit.Name;
@@ -46,7 +47,7 @@ final class Calls {
         && !(call.arguments().get(1) instanceof Term.Temporary)) {
       List<Operand> arguments = evaluate(call.arguments(), true);
       body.witnesses.copyConstruct(target, arguments.get(0), arguments.get(1));
-      return CExpr.NOTHING;
+      return CConstant.NOTHING;
     }
     List<Operand> arguments = evaluate(call.arguments(), leavesArgumentsAlone(target));
     body.blame(call.at());
@@ -150,7 +151,7 @@ final class Calls {
       for (Term term : terms) {
         CExpr simple = body.code.constant(() -> body.terms.value(term));
         // A call is neither constant nor a pointer into a known object.
-        arguments.add(simple != null ? simple : Places.builtin("return_address", CExpr.ZERO));
+        arguments.add(simple != null ? simple : Places.builtin("return_address", CConstant.ZERO));
       }
     } else {
       for (Operand operand : evaluate(terms, true)) {
@@ -160,7 +161,7 @@ final class Calls {
     var call = new CExpr.Call(Name.exact(name, true), arguments);
     if (Types.isVoid(result)) {
       body.code.evaluate(call);
-      return CExpr.NOTHING;
+      return CConstant.NOTHING;
     }
     CType type = body.types.ofValue(result);
     return type instanceof CType.Pointer ? call.as(type) : call;

@@ -1,5 +1,7 @@
 package boxwood.lower.translate;
 
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -35,8 +37,8 @@ final class Definitions {
     body.code.inPrologue(() -> definitions.receive(definition));
     Jumps.Region region = body.jumps.open();
     body.statements.block(definition.body());
-    if (entryPoint && CType.same(callee.signature().type().result(), CType.INT)) {
-      body.code.add(new CStmt.Return(CExpr.ZERO));
+    if (entryPoint && CType.same(callee.signature().type().result(), CBasic.INT)) {
+      body.code.add(new CStmt.Return(CConstant.ZERO));
     }
     body.returns.finish(body.jumps.close(region));
     body.finish(callee.prototype());
@@ -47,7 +49,7 @@ final class Definitions {
       body.activation.setTable(constantParameter("table", CTypes.TABLE));
     }
     if (signature.link()) {
-      body.activation.frame().setLink(constantParameter("outer", CType.ADDRESS));
+      body.activation.frame().setLink(constantParameter("outer", CBasic.ADDRESS));
     }
     if (signature.resultByAddress()) {
       body.activation.bind(

@@ -1,6 +1,7 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Rejection;
+import boxwood.emit.CBasic;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -19,7 +20,6 @@ import boxwood.types.Qualifiers;
 import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -32,10 +32,10 @@ final class Globals {
   record Global(Name name, CType type) {}
 
   private final Unit unit;
-  private final Map<Variable, Statement.Declare> written = new IdentityHashMap<>();
-  private final Map<Variable, Global> globals = new IdentityHashMap<>();
+  private final Map<Variable, Statement.Declare> written = new HashMap<>();
+  private final Map<Variable, Global> globals = new HashMap<>();
   private final Map<String, Variable> bySymbol = new HashMap<>();
-  private final Map<Variable, CStmt.Declare> unfinished = new IdentityHashMap<>();
+  private final Map<Variable, CStmt.Declare> unfinished = new HashMap<>();
   private final List<CStmt> declarations = new ArrayList<>();
 
   Globals(Unit unit, List<Statement> statements) {
@@ -187,7 +187,7 @@ final class Globals {
     declarations.add(
         new CStmt.Declare(
             threaded ? "static __thread " : "static ",
-            CType.BOOL,
+            CBasic.BOOL,
             name,
             null,
             List.of(),

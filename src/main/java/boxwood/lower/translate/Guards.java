@@ -1,6 +1,8 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -34,7 +36,8 @@ final class Guards {
     }
 
     CStmt unarmed() {
-      return declaration(kind == Kind.DIRECT ? CExpr.ZERO : new CExpr.Braces(List.of(CExpr.ZERO)));
+      return declaration(
+          kind == Kind.DIRECT ? CConstant.ZERO : new CExpr.Braces(List.of(CConstant.ZERO)));
     }
 
     /** The part that is 0 while nothing is owed. */
@@ -85,7 +88,7 @@ final class Guards {
       return new Guard(
           Kind.DIRECT,
           name,
-          CType.ADDRESS,
+          CBasic.ADDRESS,
           body.unit.helper(List.of("drop", destructor), () -> cleanup(destructor)),
           destructor,
           written);
@@ -110,7 +113,9 @@ final class Guards {
                 () ->
                     cleanup.invocations.invoke(destructor, Basic.VOID, List.of(argument), null))));
     return cleanup.finish(
-        "drop", new CType.Function(CType.VOID, List.of(CType.ADDRESS.pointer()), false), List.of());
+        "drop",
+        new CType.Function(CBasic.VOID, List.of(CBasic.ADDRESS.pointer()), false),
+        List.of());
   }
 
   /** Declares a guard for an object that is already built. */
@@ -128,7 +133,7 @@ final class Guards {
   }
 
   void disarm(Guard guard) {
-    body.code.assign(guard.state(), CExpr.ZERO);
+    body.code.assign(guard.state(), CConstant.ZERO);
   }
 
   private CExpr contents(Guard guard, CExpr object) {

@@ -2,6 +2,8 @@ package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -144,7 +146,7 @@ final class Initializers {
 
   private CExpr braces(Initializer.Parts parts, Type type, List<CExpr> values) {
     if (values.isEmpty()) {
-      return new CExpr.Braces(Terms.isScalar(type) ? List.of(CExpr.ZERO) : List.of());
+      return new CExpr.Braces(Terms.isScalar(type) ? List.of(CConstant.ZERO) : List.of());
     }
     var designators = new ArrayList<String>();
     long next = 0;
@@ -208,7 +210,7 @@ final class Initializers {
       storeAlong(rest, element(object, type, CExpr.number(first)), part, term, value);
     } else {
       Name index = Name.variable("index");
-      body.code.add(new CStmt.Declare(CType.LONG, index, CExpr.number(first)));
+      body.code.add(new CStmt.Declare(CBasic.LONG, index, CExpr.number(first)));
       List<CStmt> each =
           body.code.nested(() -> storeAlong(rest, element(object, type, index), part, term, value));
       body.code.add(

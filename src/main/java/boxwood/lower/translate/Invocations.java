@@ -1,6 +1,7 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -36,7 +37,7 @@ final class Invocations {
       CExpr value = call(target, arguments, destination);
       return destination != null
           ? destination.value()
-          : Types.isVoid(result) ? CExpr.NOTHING : body.places.convert(value, own, result);
+          : Types.isVoid(result) ? CConstant.NOTHING : body.places.convert(value, own, result);
     }
     boolean wanted = !Types.isVoid(own) && !Types.isVoid(result);
     Operand object =
@@ -52,7 +53,7 @@ final class Invocations {
         });
     if (object == null) {
       return Types.isVoid(result)
-          ? CExpr.NOTHING
+          ? CConstant.NOTHING
           : destination != null ? destination.value() : body.places.scratch(result);
     }
     if (object == destination) {
@@ -109,7 +110,7 @@ final class Invocations {
     Operand pointer = arguments.getFirst();
     if (arguments.size() == 1) {
       body.terms.discard(pointer.value());
-      return CExpr.NOTHING;
+      return CConstant.NOTHING;
     }
     Type objectType = Witnesses.objectType(type);
     CExpr object =
@@ -120,7 +121,7 @@ final class Invocations {
         object,
         objectType,
         body.places.convert(arguments.get(1).value(), arguments.get(1).type(), objectType));
-    return Types.isVoid(type.result()) ? CExpr.NOTHING : object;
+    return Types.isVoid(type.result()) ? CConstant.NOTHING : object;
   }
 
   /** Calls a C function. {@code hidden} holds its table and link, if it takes them. */
@@ -153,7 +154,7 @@ final class Invocations {
     var call = new CExpr.Call(function, passed);
     if (object != null || Types.isVoid(result)) {
       body.code.evaluate(call);
-      return object == null ? CExpr.NOTHING : object.value();
+      return object == null ? CConstant.NOTHING : object.value();
     }
     return deliver(
         body.places.convert(call, signature.type().result(), body.types.ofValue(result)),

@@ -1,9 +1,10 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Rejection;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
-import boxwood.emit.CType;
 import boxwood.emit.Name;
 import boxwood.lower.build.Support;
 import boxwood.lower.represent.Erasure;
@@ -57,7 +58,7 @@ final class Measures {
 
   /** {@code value} rounded up to a multiple of {@code alignment}, a power of two. */
   static CExpr roundUp(CExpr value, CExpr alignment) {
-    var beyond = new CExpr.Binary("-", new CExpr.Binary("+", value, alignment), CExpr.ONE);
+    var beyond = new CExpr.Binary("-", new CExpr.Binary("+", value, alignment), CConstant.ONE);
     return new CExpr.Binary("&", beyond, new CExpr.Prefix("-", alignment));
   }
 
@@ -230,7 +231,7 @@ final class Measures {
               "offset",
               place.call(
                   whole.address(),
-                  union ? CExpr.ZERO : size,
+                  union ? CConstant.ZERO : size,
                   member.size,
                   memberAlignment,
                   member.shape)));
@@ -263,7 +264,7 @@ final class Measures {
    */
   private CExpr constant(String name, CExpr value) {
     Name variable = Name.constant(name);
-    body.code.add(CStmt.Declare.optional(CType.SIZE, variable, value));
+    body.code.add(CStmt.Declare.optional(CBasic.SIZE, variable, value));
     return variable;
   }
 }

@@ -1,6 +1,8 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -29,7 +31,7 @@ final class Operators {
       return null;
     }
     if (Erasure.isErased(target)) {
-      return body.measures.size(target).as(CType.LONG);
+      return body.measures.size(target).as(CBasic.LONG);
     }
     // C must see the definition of a struct to step over it.
     body.types.of(target);
@@ -37,7 +39,7 @@ final class Operators {
   }
 
   private static CExpr scaled(CExpr count, @Nullable CExpr stride) {
-    return stride == null ? count : new CExpr.Binary("*", count.as(CType.LONG), stride);
+    return stride == null ? count : new CExpr.Binary("*", count.as(CBasic.LONG), stride);
   }
 
   CExpr unary(Term.Unary unary) {
@@ -109,11 +111,11 @@ final class Operators {
     if (baseType.bare() instanceof Type.Vector) {
       CExpr vector = body.places.materialize(body.terms.value(subscript.base()), baseType);
       return new CExpr.Index(
-          vector, body.code.withoutEffects(CType.LONG, body.terms.value(subscript.index())));
+          vector, body.code.withoutEffects(CBasic.LONG, body.terms.value(subscript.index())));
     }
     List<CExpr> operands = body.terms.inOrder(List.of(subscript.base(), subscript.index()));
     CExpr base = body.code.withoutEffects(body.types.ofValue(baseType), operands.get(0));
-    CExpr index = body.code.withoutEffects(CType.PROMOTED, operands.get(1));
+    CExpr index = body.code.withoutEffects(CBasic.PROMOTED, operands.get(1));
     CExpr stride = stride(baseType);
     return stride == null
         ? new CExpr.Index(base, index)
@@ -126,7 +128,7 @@ final class Operators {
     Type from = body.typeOf(cast.operand());
     if (Types.isVoid(to)) {
       body.terms.effect(cast.operand());
-      return CExpr.NOTHING;
+      return CConstant.NOTHING;
     }
     CExpr operand = body.terms.value(cast.operand());
     if (from.bare() instanceof Type.Array array
@@ -155,17 +157,17 @@ final class Operators {
       return new CExpr.Binary(logical.isAnd() ? "&&" : "||", left, right);
     }
     Name holds = Name.variable("holds");
-    body.code.add(new CStmt.Declare(CType.BOOL, holds, left.as(CType.BOOL)));
-    rest.add(CStmt.assign(holds, right.as(CType.BOOL)));
+    body.code.add(new CStmt.Declare(CBasic.BOOL, holds, left.as(CBasic.BOOL)));
+    rest.add(CStmt.assign(holds, right.as(CBasic.BOOL)));
     body.code.add(new CStmt.If(logical.isAnd() ? holds : new CExpr.Prefix("!", holds), rest));
-    return holds.as(CType.INT);
+    return holds.as(CBasic.INT);
   }
 
   CExpr conditional(Term.Conditional choice) {
     Type type = body.typeOf(choice).bare();
     if (Types.isVoid(type)) {
       body.terms.effect(choice);
-      return CExpr.NOTHING;
+      return CConstant.NOTHING;
     }
     if (body.erasure.travelsByAddress(type)) {
       return body.terms.throughObject(choice);

@@ -1,5 +1,7 @@
 package boxwood.lower.translate;
 
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -33,7 +35,7 @@ final class Places {
   /** The object that a pointer to its type points to. */
   CExpr follow(CExpr pointer, Type type) {
     if (Erasure.isErased(type)) {
-      return at(body.code.withoutEffects(CType.ADDRESS, pointer), type);
+      return at(body.code.withoutEffects(CBasic.ADDRESS, pointer), type);
     }
     return body.code.withoutEffects(body.types.of(type).pointer(), pointer).dereference();
   }
@@ -42,14 +44,14 @@ final class Places {
   CExpr addressOf(CExpr object, Type type) {
     CExpr address = materialize(object, type).address();
     return Erasure.isErased(type) && !body.erasure.isDynamic(type)
-        ? address.as(CType.ADDRESS)
+        ? address.as(CBasic.ADDRESS)
         : address;
   }
 
   /** The address as a {@code void *}. */
   CExpr untyped(CExpr object, Type type) {
     CExpr address = materialize(object, type).address();
-    return body.erasure.isDynamic(type) ? address : address.as(CType.ADDRESS);
+    return body.erasure.isDynamic(type) ? address : address.as(CBasic.ADDRESS);
   }
 
   CExpr materialize(CExpr value, Type type) {
@@ -92,16 +94,16 @@ final class Places {
     Name address = Name.constant(name);
     body.code.add(
         new CStmt.Declare(
-            new CType.VariableArray(CType.CHAR, new CExpr.Binary("+", measure.size(), alignment)),
+            new CType.VariableArray(CBasic.CHAR, new CExpr.Binary("+", measure.size(), alignment)),
             room,
             null));
     var padding =
         new CExpr.Binary(
             "&",
-            new CExpr.Prefix("-", room.as(CType.SIZE)),
-            new CExpr.Binary("-", alignment, CExpr.ONE));
+            new CExpr.Prefix("-", room.as(CBasic.SIZE)),
+            new CExpr.Binary("-", alignment, CConstant.ONE));
     body.code.add(
-        CStmt.Declare.optional(CType.ADDRESS, address, new CExpr.Binary("+", room, padding)));
+        CStmt.Declare.optional(CBasic.ADDRESS, address, new CExpr.Binary("+", room, padding)));
     return address;
   }
 
@@ -149,7 +151,7 @@ final class Places {
 
   void clear(CExpr object, Type type) {
     body.code.evaluate(
-        builtin("memset", untyped(object, type), CExpr.ZERO, body.measures.size(type)));
+        builtin("memset", untyped(object, type), CConstant.ZERO, body.measures.size(type)));
   }
 
   /** A value as one of a type that differs at most in qualifiers, lengths or what is erased. */

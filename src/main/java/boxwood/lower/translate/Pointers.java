@@ -1,9 +1,10 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
-import boxwood.emit.CType;
 import boxwood.emit.Identifiers;
 import boxwood.emit.Name;
 import boxwood.lower.build.Support;
@@ -56,7 +57,7 @@ final class Pointers {
     }
     if (type.variadic()) {
       if (target instanceof Target.Assumed assumed && !dynamic) {
-        return body.measures.word(assumed.assumption(), 0).as(CType.ADDRESS);
+        return body.measures.word(assumed.assumption(), 0).as(CBasic.ADDRESS);
       }
       throw body.unsupported(
           "a pointer to the variadic function '"
@@ -108,13 +109,13 @@ final class Pointers {
     words.add(CExpr.number(type.parameters().size()));
     words.addAll(
         Types.isVoid(type.result())
-            ? List.of(CExpr.ZERO, CExpr.ONE, CExpr.ZERO)
+            ? List.of(CConstant.ZERO, CConstant.ONE, CConstant.ZERO)
             : body.measures.of(type.result().bare()).words());
     for (Type parameter : type.parameters()) {
       words.addAll(body.measures.of(parameter.bare()).words());
     }
     if (Erasure.isErased(type)) {
-      return body.places.array("signature", CType.SIZE, words);
+      return body.places.array("signature", CBasic.SIZE, words);
     }
     return body.unit.helper(List.of("signature", type), () -> body.witnesses.constantTable(words));
   }
@@ -147,14 +148,16 @@ final class Pointers {
       addresses.add(body.invocations.untyped(body.invocations.owned(argument)));
     }
     CExpr list =
-        addresses.isEmpty() ? CExpr.ZERO : body.places.array("arguments", CType.ADDRESS, addresses);
+        addresses.isEmpty()
+            ? CConstant.ZERO
+            : body.places.array("arguments", CBasic.ADDRESS, addresses);
     Operand result =
         Types.isVoid(type.result())
             ? null
             : body.invocations.resultObject(type.result(), destination);
-    CExpr resultAddress = result == null ? CExpr.ZERO : body.invocations.untyped(result);
+    CExpr resultAddress = result == null ? CConstant.ZERO : body.invocations.untyped(result);
     body.code.evaluate(
         body.unit.use(Support.CALL_NATIVE).call(pointer, describe(type), resultAddress, list));
-    return result == null ? CExpr.NOTHING : result.value();
+    return result == null ? CConstant.NOTHING : result.value();
   }
 }

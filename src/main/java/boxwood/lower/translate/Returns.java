@@ -2,6 +2,8 @@ package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -15,7 +17,6 @@ import boxwood.typed.Variable;
 import boxwood.types.Type;
 import boxwood.types.Types;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -29,10 +30,10 @@ final class Returns {
   private static final class Result {
     private final Label plain = new Label("return");
     private final Map<Target, Label> exits = new HashMap<>();
-    private final Map<Label, Target> owed = new IdentityHashMap<>(2);
+    private final Map<Label, Target> owed = new HashMap<>();
     private final Returns main;
     @Nullable private Variable variable;
-    private CType byValue = CType.VOID;
+    private CType byValue = CBasic.VOID;
 
     Result(Returns main) {
       this.main = main;
@@ -41,7 +42,7 @@ final class Returns {
 
   private final Body body;
   private final Result result;
-  private final Map<Label, Guards.Guard> guards = new IdentityHashMap<>(2);
+  private final Map<Label, Guards.Guard> guards = new HashMap<>();
 
   Returns(Body body, @Nullable Returns whole) {
     this.body = body;
@@ -61,7 +62,7 @@ final class Returns {
   }
 
   private boolean isByValue() {
-    return !CType.same(result.byValue, CType.VOID);
+    return !CType.same(result.byValue, CBasic.VOID);
   }
 
   private CExpr place() {
@@ -89,7 +90,9 @@ final class Returns {
 
   private CExpr zero() {
     return new CExpr.Braces(
-        Terms.isScalar(body.version.apply(variable().type())) ? List.of(CExpr.ZERO) : List.of());
+        Terms.isScalar(body.version.apply(variable().type()))
+            ? List.of(CConstant.ZERO)
+            : List.of());
   }
 
   private boolean canReturnDirectly() {

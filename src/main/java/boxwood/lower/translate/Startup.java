@@ -2,6 +2,8 @@ package boxwood.lower.translate;
 
 import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -89,13 +91,13 @@ final class Startup {
                       destroyer -> {
                         Name built =
                             unit.globals.flag(declaration.variable().name() + "_built", false);
-                        construction.code.assign(built, CExpr.ONE);
+                        construction.code.assign(built, CConstant.ONE);
                         owed.add(
                             new CStmt.If(built, List.of(new CStmt.Evaluate(destroyer.call()))));
                       }));
     }
     construction.returns.finish(construction.jumps.close(region));
-    CType.Function type = Witnesses.overAddresses(CType.VOID, 0);
+    CType.Function type = Witnesses.overAddresses(CBasic.VOID, 0);
     construction.finish("construct_globals", type, List.of(new Attribute("constructor", priority)));
     if (!owed.isEmpty()) {
       Body destruction = Body.standalone(unit, at);
@@ -118,11 +120,11 @@ final class Startup {
             arguments.subList(
                 0, Math.min(arguments.size(), callee.signature().byAddress().size())));
     wrapper.code.add(
-        CType.same(callee.signature().type().result(), CType.VOID)
+        CType.same(callee.signature().type().result(), CBasic.VOID)
             ? new CStmt.Evaluate(call)
             : new CStmt.Return(call));
-    CType strings = CType.CHAR.pointer().pointer();
-    var type = new CType.Function(CType.INT, List.of(CType.INT, strings, strings), false);
+    CType strings = CBasic.CHAR.pointer().pointer();
+    var type = new CType.Function(CBasic.INT, List.of(CBasic.INT, strings, strings), false);
     var prototype = new CUnit.Prototype("", type, Name.exact("main", true), null, List.of());
     unit.claim("main");
     unit.functions.declare(prototype);

@@ -1,6 +1,8 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -90,7 +92,7 @@ final class Statements {
     for (Map.Entry<Label, Name> exit : body.jumps.close(region).entrySet()) {
       body.code.add(
           new CStmt.If(
-              CExpr.ZERO,
+              CConstant.ZERO,
               body.code.nested(
                   () -> {
                     body.code.add(new CStmt.Label(exit.getValue()));
@@ -232,8 +234,8 @@ final class Statements {
       body.guards.disarm(guard);
     }
     Name total = Name.constant("total");
-    body.code.add(CStmt.Declare.optional(CType.SIZE, total, body.measures.count(written)));
-    CExpr index = body.variables.introduce(loop.index(), CExpr.ZERO);
+    body.code.add(CStmt.Declare.optional(CBasic.SIZE, total, body.measures.count(written)));
+    CExpr index = body.variables.introduce(loop.index(), CConstant.ZERO);
     long end = 0;
     for (Statement.Run run : loop.runs()) {
       end += run.count();
@@ -312,7 +314,7 @@ final class Statements {
       Type type = body.typeOf(operand.value());
       CExpr value = body.terms.value(operand.value());
       if (body.erasure.isDynamic(type)) {
-        value = value.address().as(new CType.Array(CType.CHAR, -1).pointer()).dereference();
+        value = value.address().as(new CType.Array(CBasic.CHAR, -1).pointer()).dereference();
       }
       items.add(
           new CStmt.AsmItem(

@@ -2,6 +2,8 @@ package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -65,7 +67,7 @@ final class Statics {
                   construct(
                       declaration,
                       destroyer -> body.code.evaluate(body.unit.use(registry).call(destroyer)));
-                  body.code.assign(built, CExpr.ONE);
+                  body.code.assign(built, CConstant.ONE);
                 })));
   }
 
@@ -134,7 +136,7 @@ final class Statics {
     Body destroyer = Body.standalone(body.unit, variable.at());
     destroyer.guards.declare(
         destroyer.guards.plan(destructor, variable.type()), destroyer.variables.load(variable));
-    Name name = destroyer.finish(variable.name() + "_destroy", CType.VOID);
+    Name name = destroyer.finish(variable.name() + "_destroy", CBasic.VOID);
     if (atExit != null) {
       atExit.accept(name);
     } else {

@@ -1,6 +1,8 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -68,7 +70,7 @@ final class Terms {
       return null;
     }
     return Types.isIntegral(type) && mayComputeInAnotherType(term)
-        ? CType.PROMOTED
+        ? CBasic.PROMOTED
         : body.types.ofValue(type);
   }
 
@@ -181,7 +183,7 @@ final class Terms {
 
   private void evaluate(CExpr value) {
     boolean acts = value instanceof CExpr.Assign || value instanceof CExpr.Update;
-    body.code.evaluate(acts ? value : value.as(CType.VOID));
+    body.code.evaluate(acts ? value : value.as(CBasic.VOID));
   }
 
   /** Gives a new object the bits of the term's value. A call builds its result there. */
@@ -288,7 +290,7 @@ final class Terms {
   private CExpr statements(Term.Statements block) {
     Type type = body.typeOf(block).bare();
     Term value = block.value();
-    CExpr result = Types.isVoid(type) ? CExpr.NOTHING : body.places.scratch(type);
+    CExpr result = Types.isVoid(type) ? CConstant.NOTHING : body.places.scratch(type);
     body.code.add(
         new CStmt.Block(
             body.code.nested(

@@ -2,9 +2,10 @@ package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
-import boxwood.emit.CType;
 import boxwood.emit.Name;
 import boxwood.lower.build.Jumps;
 import boxwood.lower.build.Local;
@@ -74,7 +75,7 @@ final class Tries {
     Name raise = declareRaise();
     Name outcome =
         body.code.spill(
-            CType.INT,
+            CBasic.INT,
             body.unit.use(Support.PROTECT).call(outlined.function, frame(), raise.address()));
     for (int index = 0; index < outlined.exits.size(); index++) {
       Label exit = outlined.exits.get(index);
@@ -97,18 +98,18 @@ final class Tries {
       (handler.resumption() ? resumptions : terminations).add(handler);
     }
     Outlined outlined = outline(part -> part.statements.block(attempt.body()));
-    CExpr select = terminations.isEmpty() ? CExpr.ZERO : matcher("select", terminations);
-    CExpr resume = resumptions.isEmpty() ? CExpr.ZERO : matcher("resume", resumptions);
+    CExpr select = terminations.isEmpty() ? CConstant.ZERO : matcher("select", terminations);
+    CExpr resume = resumptions.isEmpty() ? CConstant.ZERO : matcher("resume", resumptions);
     Name raise = declareRaise();
     Name outcome = Name.constant("outcome");
     body.code.add(
         CStmt.Declare.optional(
-            CType.INT,
+            CBasic.INT,
             outcome,
             body.unit
                 .use(Support.TRY)
                 .call(outlined.function, select, resume, frame(), raise.address())));
-    raises.push(body.code.local(raise, CType.ADDRESS));
+    raises.push(body.code.local(raise, CBasic.ADDRESS));
     for (int index = 0; index < terminations.size(); index++) {
       Statement.Handler handler = terminations.get(index);
       when(
@@ -116,7 +117,7 @@ final class Tries {
           -1 - index,
           () -> {
             // The record of a raise starts with the address of the exception.
-            catchAt(handler, raise.as(CType.ADDRESS.pointer()).dereference());
+            catchAt(handler, raise.as(CBasic.ADDRESS.pointer()).dereference());
             body.statements.block(handler.body());
           });
     }
@@ -138,7 +139,7 @@ final class Tries {
     Name raise = Name.variable("raise");
     body.guards.noteCleanup();
     body.code.add(
-        CStmt.Declare.guard(CType.ADDRESS, raise, body.unit.use(Support.RELEASE), CExpr.ZERO));
+        CStmt.Declare.guard(CBasic.ADDRESS, raise, body.unit.use(Support.RELEASE), CConstant.ZERO));
     return raise;
   }
 
@@ -165,7 +166,7 @@ final class Tries {
     Body part = body.part();
     Jumps.Region region = part.jumps.open();
     contents.accept(part);
-    part.code.add(new CStmt.Return(CExpr.ZERO));
+    part.code.add(new CStmt.Return(CConstant.ZERO));
     var exits = new ArrayList<Label>();
     for (Map.Entry<Label, Name> exit : part.jumps.close(region).entrySet()) {
       exits.add(exit.getKey());
@@ -173,7 +174,7 @@ final class Tries {
       part.returns.disarm(exit.getKey());
       part.code.add(new CStmt.Return(CExpr.number(exits.size())));
     }
-    return new Outlined(part.finish("try_body", CType.INT), exits);
+    return new Outlined(part.finish("try_body", CBasic.INT), exits);
   }
 
   /**
@@ -207,12 +208,12 @@ final class Tries {
           });
     }
     part.jumps.place(decline);
-    part.code.add(new CStmt.Return(CExpr.ZERO));
+    part.code.add(new CStmt.Return(CConstant.ZERO));
     if (!part.jumps.close(region).isEmpty()) {
       throw new Rejection(
           part.at(), "a jump cannot leave a resumption handler or a handler's condition");
     }
-    return part.finish("try_" + name, CType.INT);
+    return part.finish("try_" + name, CBasic.INT);
   }
 
   void rethrow(Statement.Rethrow rethrow) {

@@ -2,6 +2,7 @@ package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
+import boxwood.emit.CBasic;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -175,7 +176,7 @@ final class Variables {
     }
     if (body.erasure.isDynamic(type)) {
       body.activation.bind(
-          variable, body.code.local(dynamicStorage(variable, type, attributes), CType.ADDRESS));
+          variable, body.code.local(dynamicStorage(variable, type, attributes), CBasic.ADDRESS));
       return null;
     }
     CType cType = body.types.of(type);
@@ -211,7 +212,7 @@ final class Variables {
             null,
             null));
     Name address = Name.constant(variable.name());
-    body.code.add(CStmt.Declare.optional(CType.ADDRESS, address, array.as(CType.ADDRESS)));
+    body.code.add(CStmt.Declare.optional(CBasic.ADDRESS, address, array.as(CBasic.ADDRESS)));
     return address;
   }
 }

@@ -1,6 +1,8 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
@@ -41,7 +43,7 @@ final class Witnesses {
   }
 
   static CType.Function overAddresses(CType result, int count) {
-    return new CType.Function(result, Collections.nCopies(count, CType.ADDRESS), false);
+    return new CType.Function(result, Collections.nCopies(count, CBasic.ADDRESS), false);
   }
 
   /** What the first parameter of a constructor, destructor or assignment refers to. */
@@ -84,7 +86,7 @@ final class Witnesses {
     }
     if (type.variadic()) {
       return new Witness(
-          body.pointers.addressOf(target, type).as(CType.SIZE), CExpr.ZERO, target.isClosed());
+          body.pointers.addressOf(target, type).as(CBasic.SIZE), CConstant.ZERO, target.isClosed());
     }
     boolean fixed = target.isClosed() && !Erasure.isErased(type);
     if (target.isTrivial()
@@ -98,14 +100,14 @@ final class Witnesses {
           body.unit.helper(
               List.of("adapter", target, type),
               () -> adapter(Body.standalone(body.unit, body.at()), target, type));
-      return new Witness(adapter.as(CType.SIZE), CExpr.ZERO, true);
+      return new Witness(adapter.as(CBasic.SIZE), CConstant.ZERO, true);
     }
     Name adapter =
         body.unit.helper(
             List.of(body.activation, target, type), () -> adapter(body.part(), target, type));
     return new Witness(
-        adapter.as(CType.SIZE),
-        body.code.frameAddress(body.activation.frame()).as(CType.SIZE),
+        adapter.as(CBasic.SIZE),
+        body.code.frameAddress(body.activation.frame()).as(CBasic.SIZE),
         false);
   }
 
@@ -121,11 +123,11 @@ final class Witnesses {
    */
   private Witness bitwise(Type.Function type, boolean fixed) {
     if (type.parameters().size() == 1) {
-      return new Witness(body.unit.use(Support.NOTHING).as(CType.SIZE), CExpr.ZERO, true);
+      return new Witness(body.unit.use(Support.NOTHING).as(CBasic.SIZE), CConstant.ZERO, true);
     }
     Name code =
         body.unit.use(Types.isVoid(type.result()) ? Support.COPY_BITS : Support.ASSIGN_BITS);
-    return new Witness(code.as(CType.SIZE), body.measures.size(objectType(type)), fixed);
+    return new Witness(code.as(CBasic.SIZE), body.measures.size(objectType(type)), fixed);
   }
 
   private static Name adapter(Body adapter, Target target, Type.Function type) {
@@ -147,7 +149,7 @@ final class Witnesses {
             ? null
             : new Operand(resultType, adapter.places.at(result, resultType), true);
     adapter.invocations.invoke(target, resultType, arguments, destination);
-    return adapter.finish(Identifiers.sanitize(target.name()) + "_adapter", CType.VOID);
+    return adapter.finish(Identifiers.sanitize(target.name()) + "_adapter", CBasic.VOID);
   }
 
   /** Calls a witness that arrived at run time. */
@@ -156,7 +158,7 @@ final class Witnesses {
     Witness witness = of(target, type);
     if (type.variadic()) {
       return body.pointers.call(
-          new Operand(Types.VOID_POINTER, witness.code.as(CType.ADDRESS), false),
+          new Operand(Types.VOID_POINTER, witness.code.as(CBasic.ADDRESS), false),
           type,
           arguments,
           destination);
@@ -172,8 +174,8 @@ final class Witnesses {
               .call(
                   witness.code,
                   witness.environment,
-                  arguments.getFirst().value().as(CType.ADDRESS)));
-      return CExpr.NOTHING;
+                  arguments.getFirst().value().as(CBasic.ADDRESS)));
+      return CConstant.NOTHING;
     }
     Operand result =
         Types.isVoid(type.result())
@@ -182,15 +184,15 @@ final class Witnesses {
     var passed =
         new ArrayList<>(
             List.of(
-                witness.environment.as(CType.ADDRESS),
-                result == null ? CExpr.ZERO : body.invocations.untyped(result)));
+                witness.environment.as(CBasic.ADDRESS),
+                result == null ? CConstant.ZERO : body.invocations.untyped(result)));
     for (Operand argument : arguments) {
       passed.add(body.invocations.untyped(body.invocations.owned(argument)));
     }
     body.code.evaluate(
         new CExpr.Call(
-            witness.code.as(overAddresses(CType.VOID, passed.size()).pointer()), passed));
-    return result == null ? CExpr.NOTHING : result.value();
+            witness.code.as(overAddresses(CBasic.VOID, passed.size()).pointer()), passed));
+    return result == null ? CConstant.NOTHING : result.value();
   }
 
   /**
@@ -203,7 +205,7 @@ final class Witnesses {
     CExpr from =
         body.invocations.untyped(
             body.erasure.travelsByAddress(source.type()) ? source : body.invocations.owned(source));
-    CExpr to = pointer.value().as(CType.ADDRESS);
+    CExpr to = pointer.value().as(CBasic.ADDRESS);
     body.code.evaluate(
         body.unit
             .use(Support.CONSTRUCT)
@@ -239,7 +241,7 @@ final class Witnesses {
     }
     return fixed
         ? body.unit.helper(List.of("table", target), () -> constantTable(words))
-        : body.places.array("table", CType.SIZE, words);
+        : body.places.array("table", CBasic.SIZE, words);
   }
 
   private List<CExpr> describe(TypeVariable variable, Type argument) {
@@ -251,7 +253,7 @@ final class Witnesses {
 
   Name constantTable(List<CExpr> words) {
     Name name = Name.constant("table_" + body.unit.globals.declarations().size());
-    CType type = CTypes.readOnly(new CType.Array(CType.SIZE, words.size()));
+    CType type = CTypes.readOnly(new CType.Array(CBasic.SIZE, words.size()));
     body.unit
         .globals
         .declarations()
