@@ -232,7 +232,8 @@ final class Coercions {
     return Terms.cast(to, term);
   }
 
-  private Term bindable(Term term, Type wanted) {
+  private Term bindable(Term source, Type wanted) {
+    Term term = Terms.asCastObject(source);
     if (Terms.isBitField(term)) {
       if (!Types.isConst(wanted)) {
         throw new Rejection(at, "a reference cannot be bound to a bit-field");

@@ -150,7 +150,7 @@ final class Contexts {
             Reading.combining(
                 List.of(reading),
                 target,
-                reading.lvalue() && !Types.isReference(target),
+                (reading.lvalue() || Types.isReference(type)) && !Types.isReference(target),
                 cost,
                 bindings,
                 outcome ->

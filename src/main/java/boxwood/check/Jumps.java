@@ -145,10 +145,12 @@ final class Jumps {
     for (Jump jump : jumps) {
       Region to = jump.target.region;
       String name = "'" + jump.target.label.name() + "'";
+      String subject =
+          labels.get(jump.target.label.name()) == jump.target ? "the jump to " + name : "this jump";
       Diagnostic problem =
           to == null
               ? Diagnostic.error(jump.at, "there is no label " + name)
-              : jump.computed ? null : obstacle(jump.at, "the jump to " + name, jump.from, to);
+              : jump.computed ? null : obstacle(jump.at, subject, jump.from, to);
       if (problem != null) {
         unit.report(problem);
       }

@@ -39,6 +39,17 @@ final class Terms {
     };
   }
 
+  /** A cast of a pointer object to another pointer type is that object, seen as the other type. */
+  static Term asCastObject(Term term) {
+    if (term instanceof Term.Cast(Type.Pointer type, Term operand)
+        && operand.type().bare() instanceof Type.Pointer
+        && isLvalue(operand)
+        && !Types.isConst(operand.type())) {
+      return new Term.Dereference(type, addressOf(new Type.Pointer(type), operand));
+    }
+    return term;
+  }
+
   static boolean isBitField(Term term) {
     return term instanceof Term.Member member && member.field().bitWidth() >= 0;
   }

@@ -77,6 +77,15 @@ public final class Constants {
       BigInteger number = converted(cast.operand(), type);
       return number == null ? null : new Value(wrap(number, type), type);
     }
+    if (term instanceof Term.Binary binary && binary.left().type().bare() instanceof Type.Pointer) {
+      BigInteger distance = ConstantAddress.distance(binary.left(), binary.right());
+      if (distance == null) {
+        return null;
+      }
+      return binary.operator() == Operator.SUBTRACT
+          ? new Value(distance, type)
+          : compare(binary.operator(), distance.signum());
+    }
     if (term instanceof Term.Binary binary) {
       Value left = evaluate(binary.left());
       Value right = left == null ? null : evaluate(binary.right());
@@ -104,7 +113,8 @@ public final class Constants {
   @Nullable
   private static BigInteger converted(Term operand, Basic target) {
     if (operand.type().bare() instanceof Type.Pointer) {
-      return address(operand);
+      ConstantAddress address = ConstantAddress.of(operand);
+      return address == null || address.base() != null ? null : address.offset();
     }
     if (operand.type().bare() instanceof Basic basic && basic.isFloating()) {
       double number = floating(operand);
@@ -146,27 +156,6 @@ public final class Constants {
     } catch (NumberFormatException exotic) {
       return Double.NaN;
     }
-  }
-
-  /** The value of a pointer made from a number, as in the traditional {@code offsetof}. */
-  @Nullable
-  private static BigInteger address(Term term) {
-    return switch (term) {
-      case Term.Cast(Type _, Term operand) ->
-          Types.isIntegral(operand.type()) ? integer(operand) : address(operand);
-      case Term.AddressOf pointer -> address(pointer.object());
-      case Term.Dereference object when object.pointer() instanceof Term.Cast ->
-          address(object.pointer());
-      case Term.Member member when member.type().bare() instanceof Type.Pointer -> null;
-      case Term.Member member -> {
-        BigInteger base = address(member.object());
-        Layout layout = Layout.of(member.object().type());
-        yield base == null || layout == null
-            ? null
-            : base.add(BigInteger.valueOf(layout.offsets().get(member.field().index())));
-      }
-      default -> null;
-    };
   }
 
   private static Value truth(boolean holds) {
