@@ -157,7 +157,7 @@ public final class ProgramGenerator {
       scope.clear();
       line("try {");
       Function last = functions.getLast();
-      Kind first = concrete();
+      Kind first = new Kind("Counted" + call, List.of());
       Kind second = concrete();
       line(
           "%s(%s, %s, %s);",
@@ -216,7 +216,7 @@ public final class ProgramGenerator {
   private void simpleStatement(Context context) {
     Variable some = pick(scope);
     switch (random.nextInt(9)) {
-      case 0 -> line("%s = %s;", some.name, value(some.kind));
+      case 0 -> assign(some);
       case 1 -> declare(some.kind, " = " + value(some.kind));
       case 2 -> array(any());
       case 3 -> throughPointer(some);
@@ -225,6 +225,11 @@ public final class ProgramGenerator {
       default -> call();
     }
     line("note(weigh(%s));", pick(scope).name);
+  }
+
+  private void assign(Variable target) {
+    String source = value(target.kind);
+    line("%s = %s;", target.name, source.equals(target.name) ? "identity(" + source + ")" : source);
   }
 
   private String exit(Context context) {

@@ -6,6 +6,7 @@ import boxwood.emit.CExpr;
 import boxwood.emit.CType;
 import boxwood.emit.Name;
 import boxwood.lower.build.Operands;
+import boxwood.lower.represent.Erasure;
 import boxwood.lower.specialize.Target;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Routine;
@@ -37,7 +38,7 @@ final class Calls {
     var type = (Type.Function) body.version.apply((Type) call.use().type());
     if (target instanceof Target.Known known
         && known.routine().role() == Routine.Role.BUILTIN
-        && isSpecial(known.name())) {
+        && isSpecial(known.routine())) {
       return body.invocations.deliver(
           builtin(known.name(), call.arguments(), type.result()), type.result(), destination);
     }
@@ -134,8 +135,33 @@ final class Calls {
     return name.equals("__builtin_va_arg_pack");
   }
 
-  private static boolean isSpecial(String name) {
-    return name.equals("__builtin_va_start") || UNEVALUATING.contains(name);
+  private static boolean isSpecial(Routine builtin) {
+    return builtin.name().equals("__builtin_va_start")
+        || UNEVALUATING.contains(builtin.name())
+        || !builtin.type().forall().isEmpty();
+  }
+
+  private void checkAtomic(String name, List<Term> terms) {
+    boolean atomic =
+        (name.startsWith("__atomic_") || name.startsWith("__sync_")) && !terms.isEmpty();
+    Type object = atomic ? Types.targetOf(body.typeOf(terms.getFirst())) : null;
+    if (object != null && body.erasure.isDynamic(object)) {
+      throw body.unsupported(
+          "an atomic operation on an object whose size is known only at run time");
+    }
+  }
+
+  /**
+   * A type-generic builtin learns the size of an object from the type of a pointer, so that is not
+   * erased.
+   */
+  private CExpr typed(Operand operand) {
+    CExpr value = body.invocations.variable(operand);
+    Type target = Types.targetOf(operand.type());
+    if (target == null || !Erasure.isErased(target)) {
+      return value;
+    }
+    return body.erasure.isDynamic(target) ? value : value.as(body.types.of(target).pointer());
   }
 
   /** A builtin that gets its arguments as they stand. */
@@ -154,8 +180,9 @@ final class Calls {
         arguments.add(simple != null ? simple : Places.builtin("return_address", CConstant.ZERO));
       }
     } else {
+      checkAtomic(name, terms);
       for (Operand operand : evaluate(terms, true)) {
-        arguments.add(body.invocations.variable(operand));
+        arguments.add(typed(operand));
       }
     }
     var call = new CExpr.Call(Name.exact(name, true), arguments);

@@ -229,6 +229,10 @@ final class Terms {
 
   private CExpr dereference(Term.Dereference object) {
     Type type = body.typeOf(object);
+    if (object.pointer() instanceof Term.AddressOf(Type _, Term same)
+        && body.typeOf(same).equals(type)) {
+      return body.places.materialize(value(same), type);
+    }
     return body.places.follow(valueAs(object.pointer(), new Type.Pointer(type)), type);
   }
 
