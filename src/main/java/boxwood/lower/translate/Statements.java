@@ -41,6 +41,10 @@ final class Statements {
 
   /** The statements of a block, for the caller to put in braces. */
   List<CStmt> contents(Statement.Block block) {
+    if (block.statements().size() == 1
+        && block.statements().getFirst() instanceof Statement.Block only) {
+      return contents(only);
+    }
     return body.code.nested(() -> scope(block.statements(), () -> {}));
   }
 
