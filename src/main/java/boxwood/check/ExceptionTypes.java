@@ -32,6 +32,7 @@ import java.util.function.BiConsumer;
 final class ExceptionTypes {
   static final String TABLE_FIELD = "virtual_table";
 
+  private static final String IDENTITY_PREFIX = "__cfatid_";
   private static final String ROOT = "exception_t";
   private static final String IDENTITY_FIELD = "__cfavir_typeid";
 
@@ -78,6 +79,14 @@ final class ExceptionTypes {
         -1,
         List.of());
     aggregates.complete(tag, fields.check(List.of()), List.of());
+    if (!Types.mentionsVariable(self)) {
+      // For a program that fills in a table itself.
+      site.scope()
+          .home(false)
+          .declare(
+              Entry.alias(
+                  at, IDENTITY_PREFIX + exception.name(), Terms.dereference(identity(at, self))));
+    }
     return new Type.Pointer(Types.qualify(table.self(), Qualifiers.CONST));
   }
 
@@ -210,12 +219,38 @@ final class ExceptionTypes {
     if (ROOT.equals(instance.aggregate().name())) {
       return Term.IntegerConstant.of(Basic.INT, 1);
     }
+    Type handMade = handMadeIdentity(instance);
+    var contexts = new Contexts(site);
+    Term identity =
+        handMade == null
+            ? identity(at, instance)
+            : contexts.converted(
+                new Expr.AddressOf(
+                    at, new Expr.Name(at, IDENTITY_PREFIX + instance.aggregate().name())),
+                handMade);
     List<List<Reading>> arguments =
         List.of(
             List.of(Reading.of(Terms.cast(Types.VOID_POINTER, pointer))),
-            List.of(Reading.of(identity(at, instance))));
-    return new Contexts(site)
-        .converted(at, new Calls(site, at).byName("__boxwood_is_a", arguments, null), Basic.INT);
+            List.of(Reading.of(identity)));
+    return contexts.converted(
+        at,
+        new Calls(site, at)
+            .byName(handMade == null ? "__boxwood_is_a" : "__boxwood_descends", arguments, null),
+        Basic.INT);
+  }
+
+  /** In a hierarchy whose tables the program lays out itself, the type of their first field. */
+  @Nullable
+  private static Type handMadeIdentity(Type.Instance object) {
+    List<Field> path = Members.pathTo(object, TABLE_FIELD);
+    Type table = path.size() == 1 ? Types.targetOf(object.typeOf(path.getFirst())) : null;
+    if (table == null
+        || !(table.bare() instanceof Type.Instance instance)
+        || instance.aggregate().fields().isEmpty()) {
+      return null;
+    }
+    Type first = instance.typeOf(instance.aggregate().fields().getFirst()).bare();
+    return first.equals(Types.STRING) ? null : first;
   }
 
   /** {@code (virtual T *)p} */

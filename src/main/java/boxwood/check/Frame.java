@@ -215,6 +215,13 @@ final class Frame {
     if (term instanceof Term.Member member) {
       return new Term.Member(member.type(), stable(at, member.object(), effects), member.field());
     }
+    if (term instanceof Term.Composite tuple) {
+      var parts = new ArrayList<Term>();
+      for (Term part : tuple.parts()) {
+        parts.add(stable(at, part, effects));
+      }
+      return new Term.Composite(tuple.type(), parts);
+    }
     if (term instanceof Term.Sequence sequence) {
       effects.addAll(sequence.effects());
       return stable(at, sequence.value(), effects);

@@ -217,7 +217,7 @@ final class FunctionDeclarations {
           && new Contexts(site).constant(priority.expr()).intValue() <= 200) {
         site.unit()
             .warn(
-                attribute.at(),
+                at,
                 "gcc-attributes",
                 "with a priority of 200 or less, this may run while the library's objects do not exist");
       }

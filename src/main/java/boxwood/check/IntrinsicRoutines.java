@@ -34,7 +34,10 @@ final class IntrinsicRoutines {
     }
     var type =
         new Type.Function(
-            new Forall(variables, List.of()), wanted.result(), wanted.parameters(), false);
+            new Forall(variables, List.of()),
+            wanted.result(),
+            Types.flatten(wanted.parameters()),
+            false);
     Operator operator = Objects.requireNonNull(Operator.named(name));
     var synthesis = new Synthesis(site.unit().fileSite(), Span.BUILT_IN, name, type);
     synthesis.define(

@@ -46,7 +46,15 @@ final class IntrinsicTerms {
             operator.isAssignment()
                 ? modifiable(first, type)
                 : operand(first, parameters.getFirst());
-        yield new Term.Binary(result, operator, left, operand(arguments.get(1), parameters.get(1)));
+        Term right = operand(arguments.get(1), parameters.get(1));
+        // Equality of narrow types is tested at their common type, so -1hh equals an unsigned 255.
+        if ((operator == Operator.EQUAL || operator == Operator.NOT_EQUAL)
+            && parameters.getFirst() instanceof Basic common
+            && common.promoted() != common) {
+          yield new Term.Binary(
+              result, operator, Terms.cast(common, left), Terms.cast(common, right));
+        }
+        yield new Term.Binary(result, operator, left, right);
       }
     };
   }

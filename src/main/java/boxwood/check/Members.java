@@ -146,8 +146,7 @@ final class Members {
     if (tuple instanceof Term.Sequence sequence) {
       return new Term.Sequence(sequence.effects(), select(sequence.value(), index));
     }
-    if (tuple instanceof Term.Composite composite
-        && composite.parts().stream().allMatch(Terms::isPure)) {
+    if (tuple instanceof Term.Composite composite && Terms.isPure(composite)) {
       return composite.parts().get(index);
     }
     return Terms.component(tuple, index);

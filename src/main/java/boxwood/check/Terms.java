@@ -70,6 +70,7 @@ final class Terms {
       case Term.Component component -> isPure(component.tuple());
       case Term.Subscript element -> isPure(element.base()) && isPure(element.index());
       case Term.Cast cast -> isPure(cast.operand());
+      case Term.Composite tuple -> tuple.parts().stream().allMatch(Terms::isPure);
       default -> false;
     };
   }

@@ -27,8 +27,9 @@ record Linker(Toolchain tools, Options options, Caller caller) {
     }
     if (options.linkLibrary) {
       // The user's libraries come again in a group with ours, so that the place of a -l never
-      // matters, and either side may call the other.
-      Collections.addAll(command, "-pthread", "-Wl,--push-state,--as-needed,--start-group");
+      // matters, and either side may call the other. The C library comes first, so that calling
+      // malloc does not pull in the heap tracker, which also defines it.
+      Collections.addAll(command, "-pthread", "-lc", "-Wl,--push-state,--as-needed,--start-group");
       command.addAll(libraries);
       command.add(archive.file().toString());
       Collections.addAll(command, "-Wl,--end-group", "-latomic", "-ldl", "-lm", "-Wl,--pop-state");

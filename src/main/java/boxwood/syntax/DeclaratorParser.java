@@ -125,13 +125,17 @@ final class DeclaratorParser extends AreaParser {
   Shape.Step dimension() {
     Token first = in.next();
     var qualifiers = new ArrayList<Qualifier>();
-    while (qualifier(qualifiers) || in.accept(TokenKind.STATIC) || lookahead.startsAttribute(0)) {
+    boolean isStatic = false;
+    while (qualifier(qualifiers)
+        || (!isStatic && in.at(TokenKind.STATIC))
+        || lookahead.startsAttribute(0)) {
+      isStatic = isStatic || in.accept(TokenKind.STATIC);
       grammar.attributes.skip();
     }
     if (in.kind(1) == TokenKind.RIGHT_BRACKET) {
       in.accept(TokenKind.STAR);
     }
-    Expr length = in.at(TokenKind.RIGHT_BRACKET) ? null : length();
+    Expr length = in.at(TokenKind.RIGHT_BRACKET) && !isStatic ? null : length();
     in.expect(TokenKind.RIGHT_BRACKET);
     return new Shape.Dimension(in.from(first), length, qualifiers);
   }
