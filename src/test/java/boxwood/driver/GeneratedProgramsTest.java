@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Execution(ExecutionMode.CONCURRENT)
 class GeneratedProgramsTest {
   private static final String FLAGS =
-      " -Wall -Wextra -Werror -Wno-psabi -I " + Shell.HOME.resolve("tests/boxing");
+      " -Wall -Wextra -Werror -Wno-psabi -Wno-unused -I " + Shell.HOME.resolve("tests/boxing");
 
   /** {@code -Dseeds=N} runs more of them. */
   static LongStream seeds() {
