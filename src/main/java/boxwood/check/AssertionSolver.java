@@ -45,10 +45,11 @@ final class AssertionSolver {
     private final Map<String, Map<Type, Result>> closed = new HashMap<>();
     private final IdentityHashMap<Forall, Map<List<Type>, List<Witness>>> clauses =
         new IdentityHashMap<>();
-    private final Map<Type, GeneratedFunctions> tuples = new HashMap<>();
+    private final Map<Type, LifetimeFunctions> structural = new HashMap<>();
 
-    Map<Type, GeneratedFunctions> tuples() {
-      return tuples;
+    /** The functions of tuples and reducers, which have no definition to be generated at. */
+    Map<Type, LifetimeFunctions> structural() {
+      return structural;
     }
   }
 

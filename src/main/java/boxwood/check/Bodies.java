@@ -1,5 +1,6 @@
 package boxwood.check;
 
+import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
 import boxwood.syntax.tree.Decl;
 import boxwood.syntax.tree.TypeSyntax;
@@ -45,20 +46,11 @@ final class Bodies {
     MemberTracker tracker = MemberTracker.of(site, routine.name(), type, parameters);
     frame.track(tracker);
     Statement.Block body =
-        frame.block(
-            () -> {
-              conversions.forEach(frame::emit);
-              Site inner =
-                  definition.with().isEmpty()
-                      ? site
-                      : new WithClauses(site).open(definition.with(), true);
-              if (written.resultName() != null && !Types.isVoid(type.result())) {
-                Variable result = frame.local(declarator.at(), written.resultName(), type.result());
-                new Initializations(inner, declarator.at()).define(result, null, false);
-                inner.scope().declare(Entry.written(result));
-              }
-              new Statements(inner).checkAll(definition.body().statements());
-            });
+        frame
+            .forks()
+            .region(
+                declarator.at(),
+                () -> frame.block(() -> emitBody(definition, written.resultName())));
     frame.jumps().verify(site.unit());
     if (tracker != null) {
       var statements = frame.collect(() -> tracker.emitPrologue(declarator.at()));
@@ -74,6 +66,18 @@ final class Bodies {
             assumptions,
             frame.result(),
             body));
+  }
+
+  private void emitBody(Decl.FunctionDefinition definition, @Nullable String resultName) {
+    conversions.forEach(site.frame()::emit);
+    Site inner =
+        definition.with().isEmpty() ? site : new WithClauses(site).open(definition.with(), true);
+    if (resultName != null && !Types.isVoid(type.result())) {
+      Variable result = site.frame().local(routine.at(), resultName, type.result());
+      new Initializations(inner, routine.at()).define(result, null, false);
+      inner.scope().declare(Entry.written(result));
+    }
+    new Statements(inner).checkAll(definition.body().statements());
   }
 
   private List<Variable> parameters(TypeSyntax.Function written) {

@@ -97,6 +97,9 @@ final class BraceInitializers {
   Initializer check(Type type, Init init) {
     if (init instanceof Init.Braced braced) {
       fill(type, braced);
+    } else if (Reducers.isReducer(type)) {
+      levels.add(new Level(type));
+      return check(Reducers.viewOf(type), init);
     } else if (isString(type, init)) {
       addString(((Init.Single) init).value());
     } else if (type.bare() instanceof Type.Array) {
@@ -145,7 +148,11 @@ final class BraceInitializers {
         written.size() == 1 && written.getFirst().designators().isEmpty()
             ? written.getFirst().value()
             : null;
-    if (only instanceof Init.Single single && isString(type, only)) {
+    if (Reducers.isReducer(type)) {
+      levels.add(new Level(type));
+      fill(Reducers.viewOf(type), braced);
+      levels.removeLast();
+    } else if (only instanceof Init.Single single && isString(type, only)) {
       addString(single.value());
     } else if (type.bare() instanceof Type.Vector vector) {
       fillVector(vector, braced);
@@ -257,7 +264,9 @@ final class BraceInitializers {
       Type offered = Types.referent(reading.type()).bare();
       if (offered instanceof Type.Tuple
           ? type.bare() instanceof Type.Tuple
-          : offered instanceof Type.Instance && Unifier.same(offered, type.bare())) {
+          : offered instanceof Type.Instance
+              && !Reducers.isReducer(offered)
+              && Unifier.same(offered, type.bare())) {
         return true;
       }
     }

@@ -85,6 +85,10 @@ final class Builtins {
       return new Expressions(site)
           .interpret(arguments.get(contexts.constant(arguments.getFirst()).signum() != 0 ? 1 : 2));
     }
+    if (word.equals("addressof")) {
+      requireCount(name, arguments, 1);
+      return List.of(addressOfReducer(arguments.getFirst()));
+    }
     if (word.equals("expect")) {
       requireCount(name, arguments, 2);
       return List.of(
@@ -105,6 +109,23 @@ final class Builtins {
         : List.of(
             Reading.of(
                 result, false, _ -> folded(new Term.Builtin(result, name, values(arguments)))));
+  }
+
+  /** The address of a reducer itself, where {@code &} gives that of a view. */
+  private Reading addressOfReducer(Expr operand) {
+    Term object =
+        site.isC()
+            ? CExpressions.unviewed(site, operand)
+            : Terms.referent(
+                Contexts.build(
+                    at,
+                    contexts.settle(
+                        at, Reducers.unviewed(new Expressions(site).interpret(operand)))));
+    if (!Terms.isLvalue(object) || Terms.isBitField(object)) {
+      throw new Rejection(at, Excerpts.quote(operand.at()) + " has no address");
+    }
+    Term address = Terms.addressOf(object);
+    return Reading.of(address.type(), false, _ -> address);
   }
 
   @Nullable

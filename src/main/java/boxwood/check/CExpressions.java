@@ -33,6 +33,12 @@ final class CExpressions {
   }
 
   static Term check(Site site, Expr expr) {
+    Term term = unviewed(site, expr);
+    return Reducers.isReducer(term.type()) ? new Reducers(site, expr.at()).view(term) : term;
+  }
+
+  /** As {@link #check}, but a reducer stands for itself. */
+  static Term unviewed(Site site, Expr expr) {
     return new CExpressions(site, expr.at()).term(expr);
   }
 

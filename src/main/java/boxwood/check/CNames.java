@@ -137,7 +137,7 @@ final class CNames {
       if (variable.type().bare() instanceof Type.Array array && array.length() == null) {
         variable.completeType(new Type.Array(array.element(), new Type.Constant(1)));
       }
-      file.attempt(() -> new Initializations(file, variable.at()).define(variable, null, true));
+      file.attempt(() -> new Initializations(file, variable.at()).define(variable, null, false));
     }
   }
 }

@@ -44,7 +44,8 @@ final class Expressions {
       return one(CExpressions.check(site, expr));
     }
     List<Reading> readings = direct(expr, target);
-    List<Reading> all = new ExtraReadings(site, expr.at()).addTo(readings);
+    List<Reading> all =
+        new ExtraReadings(site, expr.at()).addTo(new Reducers(site, expr.at()).viewed(readings));
     return all == readings || expr instanceof Expr.Name ? all : pruned(expr, all);
   }
 
@@ -105,6 +106,7 @@ final class Expressions {
       case Expr.TypesCompatible test -> one(new Builtins(site, at).typesCompatible(test));
       case Expr.ComplexPart part -> List.of(new Builtins(site, at).complexPart(part));
       case Expr.Generic generic -> interpret(new Builtins(site, at).associationOf(generic), target);
+      case Expr.Spawn spawn -> new Spawns(site).expression(spawn, target);
       case Expr.StatementExpr block -> List.of(new Statements(site).valued(block));
       case Expr.Unsupported unsupported -> throw Rejection.unsupported(at, unsupported.construct());
     };
@@ -144,7 +146,13 @@ final class Expressions {
     if (tracker != null && !arguments.isEmpty() && arguments.getFirst() instanceof Expr.Cast cast) {
       tracker.noteCast(name, cast);
     }
-    return interpretAll(arguments);
+    List<List<Reading>> all = interpretAll(arguments);
+    if (!all.isEmpty()
+        && (name.equals(Operator.CONSTRUCT.identifier())
+            || name.equals(Operator.DESTROY.identifier()))) {
+      all.set(0, Reducers.unviewed(all.getFirst()));
+    }
+    return all;
   }
 
   private List<Reading> operation(Expr.Operation operation, @Nullable Type target) {

@@ -29,6 +29,7 @@ final class Frame {
   private final List<TypeVariable> typeVariables;
   private final Variable result;
   private final Jumps jumps = new Jumps();
+  private final Forks forks = new Forks();
   private final List<Use> uses = new ArrayList<>();
   private List<Statement> output;
   private Evaluation evaluation = Evaluation.ONCE;
@@ -75,6 +76,10 @@ final class Frame {
 
   Variable result() {
     return result;
+  }
+
+  Forks forks() {
+    return forks;
   }
 
   Jumps jumps() {

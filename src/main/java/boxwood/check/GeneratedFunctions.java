@@ -1,6 +1,5 @@
 package boxwood.check;
 
-import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Assumption;
@@ -21,14 +20,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /**
  * The constructors, destructor and assignment of one struct, union or tuple. Each is made when a
  * call first looks for it, but sees only what was declared before the type's definition ended.
  */
-final class GeneratedFunctions {
+final class GeneratedFunctions implements LifetimeFunctions {
   private final Site site;
   private final Span at;
   private final Type self;
@@ -65,8 +63,8 @@ final class GeneratedFunctions {
     return parts;
   }
 
-  /** Those that might take so many operands, the object included. */
-  List<Entry> entries(Operator operator, int operands) {
+  @Override
+  public List<Entry> entries(Operator operator, int operands) {
     var entries = new ArrayList<Entry>();
     if (operator != Operator.ASSIGN) {
       entries.add(unary.computeIfAbsent(operator, this::makeUnary));
@@ -84,7 +82,7 @@ final class GeneratedFunctions {
     if (partTypes.isEmpty()) {
       for (Field field : instance.aggregate().fields()) {
         if (!field.isPadding()) {
-          partTypes.add(Types.unqualified(Types.decay(field.type())));
+          partTypes.add(Types.unqualified(Types.decay(Reducers.viewOf(field.type()))));
         }
       }
     }
@@ -220,24 +218,14 @@ final class GeneratedFunctions {
     var synthesis =
         new Synthesis(
             site, at, operator.identifier(), new Type.Function(needed, result, parameters, false));
-    Entry entry =
-        Entry.of(
-            Entry.Kind.GENERATED,
-            synthesis.routine(),
-            new Type.Function(clause, result, parameters, false));
-    entry.validateWith(
-        () -> {
-          try {
-            List<Use> calls = synthesis.define(body);
-            if (mayBeTrivial && calls.stream().allMatch(call -> isTrivialGiven(call, needed))) {
-              synthesis.routine().markTrivial();
-            }
-            return Optional.empty();
-          } catch (Rejection rejection) {
-            return Optional.of(rejection.diagnostic());
+    return synthesis.entry(
+        new Type.Function(clause, result, parameters, false),
+        body,
+        calls -> {
+          if (mayBeTrivial && calls.stream().allMatch(call -> isTrivialGiven(call, needed))) {
+            synthesis.routine().markTrivial();
           }
         });
-    return entry;
   }
 
   /** Whether the use is trivial provided that the function's own assumptions are. */

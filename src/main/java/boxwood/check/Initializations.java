@@ -61,6 +61,12 @@ final class Initializations {
       throw new Rejection(
           at, "a variable cannot have the incomplete type " + TypeNames.quoted(type));
     }
+    if (!plain
+        && init != null
+        && Types.holdsReducer(type)
+        && (site.isC() || Reducers.isReducer(Types.innermostElement(type)))) {
+      return initializeReducers(variable, init);
+    }
     boolean isArray = type.bare() instanceof Type.Array;
     boolean variableLength = isArray && !getsLength && Layout.of(type) == null && init != null;
     Type element = Types.innermostElement(type).bare();
@@ -81,6 +87,27 @@ final class Initializations {
     } catch (Rejection rejection) {
       return constructInstead(variable, init, rejection);
     }
+  }
+
+  /** A reducer's initializer is that of its leftmost view. */
+  private Statement.Declare initializeReducers(Variable variable, Init init) {
+    Type element = Types.innermostElement(variable.type());
+    if (site.isC() || !lifetimes.isManaged(Reducers.viewOf(element))) {
+      return new ReducerInitializations(site, at).after(variable, initialize(variable, init));
+    }
+    if (element != variable.type()) {
+      return constructArray(variable, init);
+    }
+    Term reducer = new Term.Load(variable);
+    Term construction =
+        Terms.sequence(
+            List.of(constructor(Reducers.leftmost(reducer), init)),
+            new Reducers(site, at).register(reducer));
+    return new Statement.Declare(
+        variable,
+        null,
+        List.of(new Statement.Evaluate(at, construction)),
+        lifetimes.destructor(variable.type()));
   }
 
   /** These have constructors that take more than a C initializer does. */

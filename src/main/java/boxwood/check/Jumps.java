@@ -71,9 +71,9 @@ final class Jumps {
     region = new Region(region, at, description, false);
   }
 
-  /** Bars jumps into and out of the rest of the block. */
-  void seal(Span at, String description) {
-    region = new Region(region, at, description, true);
+  /** As {@link #guard}, and if {@code sealed}, also bars jumps out. */
+  void enter(Span at, String description, boolean sealed) {
+    region = new Region(region, at, description, sealed);
   }
 
   Deque<Enclosure> enclosures() {

@@ -41,8 +41,8 @@ final class Lifetimes {
     if (type instanceof Type.Tuple tuple) {
       return tuple.components().stream().anyMatch(this::isManaged);
     }
-    if (type instanceof Type.Reference || Types.isPack(type)) {
-      return false;
+    if (type instanceof Type.Reference || Types.isPack(type) || Reducers.isReducer(type)) {
+      return Reducers.isReducer(type);
     }
     for (Entry entry : site.scope().lookup(Heads.of(type))) {
       Type.Function function = entry.callable();
@@ -176,6 +176,45 @@ final class Lifetimes {
     return use.isTrivial()
         ? Terms.discard(Terms.store(target, value))
         : new Term.Call(at, use, List.of(Terms.receiver(target), value));
+  }
+
+  /**
+   * Declares a null pointer whose target, once it has one, is destroyed when the block is left, or
+   * only if an exception leaves it. Returns the pointer.
+   */
+  Term emitDestructionThrough(Variable pointer, boolean onlyUnwinding) {
+    var synthesis =
+        new Synthesis(
+            site,
+            at,
+            "undo",
+            new Type.Function(Basic.VOID, List.of(new Type.Reference(pointer.type()))));
+    synthesis.define(
+        (body, parameters) -> {
+          Term held = Terms.referent(parameters.getFirst());
+          Term destruction =
+              new Lifetimes(body, at).apply(Operator.DESTROY, Terms.dereference(held), List.of());
+          body.frame()
+              .emit(
+                  new Statement.If(
+                      at,
+                      held,
+                      new Statement.Block(List.of(new Statement.Evaluate(at, destruction))),
+                      null));
+        });
+    site.frame()
+        .emit(
+            new Statement.Declare(
+                pointer,
+                new Initializer.Whole(Terms.cast(pointer.type(), Terms.ZERO)),
+                List.of(),
+                null));
+    site.frame()
+        .emit(
+            new Statement.Cleanup(
+                at, new Term.Load(pointer), new Use(synthesis.routine()), onlyUnwinding));
+    site.frame().jumps().guard(at, "an object with a destructor");
+    return new Term.Load(pointer);
   }
 
   /** Takes charge of a value that has just been made, such as a call's result. */

@@ -6,12 +6,8 @@ import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Expr;
 import boxwood.syntax.tree.Operator;
-import boxwood.typed.Initializer;
-import boxwood.typed.Statement;
 import boxwood.typed.Term;
-import boxwood.typed.Use;
 import boxwood.typed.Variable;
-import boxwood.types.Basic;
 import boxwood.types.Field;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
@@ -30,8 +26,6 @@ import java.util.Set;
  * body does not make itself.
  */
 final class MemberTracker {
-  /** An object that the body constructs itself, and a variable that points to it once it has. */
-  private record Built(Variable pointer, Use undo) {}
 
   private final Site site;
   private final Operator kind;
@@ -39,7 +33,10 @@ final class MemberTracker {
   @Nullable private final Variable source;
   private final Set<Field> handled = new HashSet<>();
   private final Map<Field, List<Span>> earlyUses = new HashMap<>();
-  private final Map<Term, Built> built = new LinkedHashMap<>();
+
+  /** For each object that the body constructs itself, a variable that points to it once it has. */
+  private final Map<Term, Variable> built = new LinkedHashMap<>();
+
   private boolean delegates;
 
   private MemberTracker(Site site, Operator kind, Variable receiver, @Nullable Variable source) {
@@ -118,49 +115,27 @@ final class MemberTracker {
 
   /** If the constructor throws, what it has built by hand is destroyed like any other member. */
   private Term recordState(Operator operator, Term object, Term call) {
-    Built state = built.get(object);
+    Variable state = built.get(object);
     if (state == null
         && operator == Operator.CONSTRUCT
         && new Lifetimes(site, receiver.at()).destructorIfAny(object.type()) != null) {
-      Type pointer = new Type.Pointer(object.type().bare());
-      state = new Built(site.frame().local(receiver.at(), "built", pointer), undoThrough(pointer));
+      state = site.frame().local(receiver.at(), "built", new Type.Pointer(object.type().bare()));
       built.put(object, state);
     }
     if (state == null) {
       return call;
     }
-    Type pointer = state.pointer.type();
+    Type pointer = state.type();
     Term note =
         Terms.discard(
             Terms.store(
-                new Term.Load(state.pointer),
+                new Term.Load(state),
                 operator == Operator.CONSTRUCT
                     ? Terms.addressOf(pointer, object)
                     : Terms.cast(pointer, Terms.ZERO)));
     return operator == Operator.CONSTRUCT
         ? Terms.sequence(List.of(call), note)
         : Terms.sequence(List.of(note), call);
-  }
-
-  private Use undoThrough(Type pointer) {
-    Span at = receiver.at();
-    var synthesis =
-        new Synthesis(
-            site, at, "undo", new Type.Function(Basic.VOID, List.of(new Type.Reference(pointer))));
-    synthesis.define(
-        (body, parameters) -> {
-          Term held = Terms.referent(parameters.getFirst());
-          Term destruction =
-              new Lifetimes(body, at).apply(Operator.DESTROY, Terms.dereference(held), List.of());
-          body.frame()
-              .emit(
-                  new Statement.If(
-                      at,
-                      held,
-                      new Statement.Block(List.of(new Statement.Evaluate(at, destruction))),
-                      null));
-        });
-    return new Use(synthesis.routine());
   }
 
   /** Emits what goes ahead of the body, once the body has been checked. */
@@ -197,15 +172,8 @@ final class MemberTracker {
                     .withNote(field.at(), rejection.diagnostic().message()));
       }
     }
-    for (Built state : built.values()) {
-      site.frame()
-          .emit(
-              new Statement.Declare(
-                  state.pointer,
-                  new Initializer.Whole(Terms.cast(state.pointer.type(), Terms.ZERO)),
-                  List.of(),
-                  null));
-      site.frame().emit(new Statement.Cleanup(at, new Term.Load(state.pointer), state.undo, true));
+    for (Variable pointer : built.values()) {
+      new Lifetimes(site, at).emitDestructionThrough(pointer, true);
     }
   }
 }

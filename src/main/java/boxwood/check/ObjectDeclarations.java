@@ -7,6 +7,7 @@ import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.AttributeSyntax;
 import boxwood.syntax.tree.Decl;
 import boxwood.syntax.tree.Expr;
+import boxwood.syntax.tree.Init;
 import boxwood.syntax.tree.Operand;
 import boxwood.syntax.tree.TypeSyntax;
 import boxwood.typed.Linkage;
@@ -195,6 +196,11 @@ final class ObjectDeclarations {
       new ExceptionTypes(site)
           .defineTable(
               variable, new TypeChecker(site).check(table.exception()), declarator.initializer());
+      return;
+    }
+    if (declarator.initializer() instanceof Init.Single(Span _, Expr.Spawn spawn)
+        && site.frame().routine() != null) {
+      new Spawns(site).initialization(variable, spawn);
       return;
     }
     new Initializations(site, at)

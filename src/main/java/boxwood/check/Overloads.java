@@ -48,7 +48,7 @@ final class Overloads {
         heads.add(head);
         List<Entry> declared = declared(operator, first);
         entries.addAll(declared);
-        GeneratedFunctions generated = generatedFor(Types.referent(first).bare(), asWitness);
+        LifetimeFunctions generated = generatedFor(Types.referent(first).bare(), asWitness);
         if (generated != null) {
           addUnhidden(generated.entries(operator, operands.size()), declared, entries);
         }
@@ -65,14 +65,22 @@ final class Overloads {
   }
 
   @Nullable
-  private GeneratedFunctions generatedFor(Type type, boolean asWitness) {
+  private LifetimeFunctions generatedFor(Type type, boolean asWitness) {
+    if (type instanceof Type.Instance reducer && reducer.aggregate().isReducer()) {
+      return Types.isOpen(type)
+          ? null
+          : site.scope()
+              .memory()
+              .structural()
+              .computeIfAbsent(type, _ -> new ReducerFunctions(site.frozen(), reducer));
+    }
     if (type instanceof Type.Instance instance) {
       return site.unit().tagOf(instance.aggregate()).generated();
     }
     if (type instanceof Type.Tuple tuple && asWitness && !Types.isOpen(tuple)) {
       return site.scope()
           .memory()
-          .tuples()
+          .structural()
           .computeIfAbsent(
               tuple, _ -> new GeneratedFunctions(site.frozen(), Span.BUILT_IN, tuple, Forall.NONE));
     }

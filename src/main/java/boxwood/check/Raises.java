@@ -59,7 +59,7 @@ final class Raises {
   }
 
   void guarded(Stmt.Try statement) {
-    Statement.Block body = part(site, statement.body(), "a 'try' block", false);
+    Statement.Block body = new Statements(site).region(statement.body(), "a 'try' block", false);
     var handlers = new ArrayList<Statement.Handler>();
     for (Stmt.Handler handler : statement.handlers()) {
       site.attempt(() -> handlers.add(handler(handler)));
@@ -67,20 +67,8 @@ final class Raises {
     Statement.Block cleanup =
         statement.cleanup() == null
             ? null
-            : part(site, statement.cleanup(), "a 'finally' block", true);
+            : new Statements(site).region(statement.cleanup(), "a 'finally' block", true);
     frame.emit(new Statement.Try(statement.at(), body, handlers, cleanup));
-  }
-
-  private Statement.Block part(Site outer, Stmt.Block block, String description, boolean sealed) {
-    return frame.block(
-        () -> {
-          if (sealed) {
-            frame.jumps().seal(block.at(), description);
-          } else {
-            frame.jumps().guard(block.at(), description);
-          }
-          new Statements(outer.nested()).checkAll(block.statements());
-        });
   }
 
   private Statement.Handler handler(Stmt.Handler handler) {
@@ -111,11 +99,9 @@ final class Raises {
     }
     frame.jumps().handlers().push(handler.resumption());
     Statement.Block body =
-        part(
-            inner,
-            handler.body(),
-            handler.resumption() ? "a 'catchResume' block" : "a 'catch' block",
-            handler.resumption());
+        handler.resumption()
+            ? new Statements(inner).region(handler.body(), "a 'catchResume' block", true)
+            : new Statements(inner).guarded(handler.body(), "a 'catch' block", false);
     frame.jumps().handlers().pop();
     return new Statement.Handler(handler.resumption(), caught, condition, body);
   }

@@ -61,8 +61,26 @@ final class Statements {
     return frame.block(() -> new Statements(site.nested()).checkAll(statements));
   }
 
+  /**
+   * Checks a statement as a region that waits for its own spawns. No jump may enter it, nor, if it
+   * is sealed, leave it.
+   */
+  Statement.Block region(Stmt statement, String description, boolean sealed) {
+    return frame.forks().region(statement.at(), () -> guarded(statement, description, sealed));
+  }
+
+  /** As {@link #region}, but its spawns belong to the region around it. */
+  Statement.Block guarded(Stmt statement, String description, boolean sealed) {
+    Jumps.Region outer = jumps.region();
+    jumps.enter(statement.at(), description, sealed);
+    Statement.Block block = scoped(statement);
+    jumps.returnTo(outer);
+    return block;
+  }
+
   /** Reports a failure and carries on. */
   void check(Stmt statement) {
+    frame.forks().beginStatement();
     site.attempt(() -> dispatch(statement, List.of()));
   }
 
@@ -71,6 +89,9 @@ final class Statements {
     switch (stmt) {
       case Stmt.Declare declare ->
           new Declarations(site).declareAll(List.of(declare.declaration()));
+      case Stmt.Evaluate(Span _, Expr.Operation assignment)
+          when Spawns.isSpawnedAssignment(assignment) ->
+          new Spawns(site).assignment(assignment);
       case Stmt.Evaluate evaluate -> evaluate(evaluate.at(), contexts.discarded(evaluate.expr()));
       case Stmt.Block block -> breakable(stmt, names, () -> frame.emit(scoped(block)));
       case Stmt.If choice ->
@@ -102,6 +123,15 @@ final class Statements {
       case Stmt.Asm asm -> assembly(asm);
       case Stmt.Try attempt -> breakable(stmt, names, () -> new Raises(site).guarded(attempt));
       case Stmt.Throw raise -> new Raises(site).raise(raise);
+      case Stmt.Spawn spawn -> new Spawns(site).statement(spawn);
+      case Stmt.Sync sync -> {
+        frame.forks().noteFork();
+        frame.emit(new Statement.Sync(sync.at()));
+      }
+      case Stmt.SyncScope scope ->
+          breakable(stmt, names, () -> frame.emit(region(scope.body(), "a 'cilk_scope'", false)));
+      case Stmt.ParallelLoop loop ->
+          within(inner -> new ParallelLoops(inner.site, loop).check(names));
       case Stmt.Suspend _ -> throw Rejection.unsupported(stmt.at(), "'suspend'");
       case Stmt.Mutex _ -> throw Rejection.unsupported(stmt.at(), "the 'mutex' statement");
       case Stmt.WaitFor _ -> throw Rejection.unsupported(stmt.at(), "'waitfor'");
@@ -141,7 +171,7 @@ final class Statements {
     }
   }
 
-  private void enclosing(Jumps.Enclosure enclosure, Runnable step) {
+  void enclosing(Jumps.Enclosure enclosure, Runnable step) {
     jumps.enclosures().push(enclosure);
     site.attempt(step);
     jumps.enclosures().pop();
@@ -164,9 +194,20 @@ final class Statements {
   }
 
   private void conditional(Stmt.If choice) {
-    checkAll(choice.control().setup());
-    Term condition =
-        recovering(() -> contexts.condition(Objects.requireNonNull(choice.control().condition())));
+    var tested = new ArrayList<Term>();
+    frame
+        .forks()
+        .forbidding(
+            "an 'if' condition",
+            () -> {
+              checkAll(choice.control().setup());
+              tested.add(
+                  recovering(
+                      () ->
+                          contexts.condition(
+                              Objects.requireNonNull(choice.control().condition()))));
+            });
+    Term condition = tested.getFirst();
     Statement.Block then = scoped(choice.then());
     frame.emit(
         new Statement.If(
@@ -177,7 +218,12 @@ final class Statements {
   }
 
   private void loop(Stmt.Loop loop, List<String> names) {
-    checkAll(loop.control().setup());
+    frame.forks().forbidding("a 'for' initializer", () -> checkAll(loop.control().setup()));
+    iterate(loop, names);
+  }
+
+  /** The loop itself, once its declarations are checked. */
+  void iterate(Stmt.Loop loop, List<String> names) {
     Expr test = loop.control().condition();
     Expr advance = loop.step();
     Term condition =

@@ -1,5 +1,6 @@
 package boxwood.check;
 
+import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
 import boxwood.typed.Assumption;
 import boxwood.typed.Linkage;
@@ -12,7 +13,9 @@ import boxwood.types.Type;
 import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** A function that the compiler writes, nested in the function where it is first needed, if any. */
 final class Synthesis {
@@ -51,6 +54,26 @@ final class Synthesis {
     routine.define(
         new Routine.Definition(type, parameters, assumptions, body.frame().result(), block));
     return body.frame().uses();
+  }
+
+  /**
+   * An overload whose body is checked when that first matters, and which is deleted if it fails.
+   *
+   * @param afterwards gets the functions that the body calls
+   */
+  Entry entry(
+      Type.Function shown, BiConsumer<Site, List<Term>> step, Consumer<List<Use>> afterwards) {
+    Entry entry = Entry.of(Entry.Kind.GENERATED, routine, shown);
+    entry.validateWith(
+        () -> {
+          try {
+            afterwards.accept(define(step));
+            return Optional.empty();
+          } catch (Rejection rejection) {
+            return Optional.of(rejection.diagnostic());
+          }
+        });
+    return entry;
   }
 
   /** Ends a body with the bits of a value, or with a void term. */

@@ -19,6 +19,7 @@ final class Tag {
   @Nullable private Scope members;
   @Nullable private GeneratedFunctions generated;
   @Nullable private EnumFunctions enumFunctions;
+  @Nullable private Reducers.Callbacks callbacks;
   private boolean beingDefined;
   private boolean membersManaged;
   private boolean membersPlain;
@@ -32,6 +33,11 @@ final class Tag {
     this.enumeration = null;
     this.inherited = inherited;
     this.fixedCount = fixedCount;
+  }
+
+  Tag(Aggregate reducer, Reducers.Callbacks callbacks) {
+    this(reducer, List.of(), 0);
+    this.callbacks = callbacks;
   }
 
   Tag(Enumeration enumeration) {
@@ -112,6 +118,12 @@ final class Tag {
   @Nullable
   EnumFunctions enumFunctions() {
     return enumFunctions;
+  }
+
+  /** Present for a reducer type. */
+  @Nullable
+  Reducers.Callbacks callbacks() {
+    return callbacks;
   }
 
   boolean membersManaged() {

@@ -83,6 +83,8 @@ final class TypeChecker {
       case TypeSyntax.Tuple tuple -> tuple(tuple);
       case TypeSyntax.TypeOf typeOf ->
           typeOf.base() ? baseOf(typeOf(typeOf.operand())) : typeOf(typeOf.operand());
+      case TypeSyntax.Reducer reducer ->
+          new Reducers(site, reducer.at()).type(check(reducer.view()), reducer);
       case TypeSyntax.Vtable table ->
           new ExceptionTypes(site).tableOf(table.at(), check(table.exception()));
       case TypeSyntax.Unsupported unsupported ->
@@ -225,6 +227,11 @@ final class TypeChecker {
           break;
         }
         throw new Rejection(parameter.at(), "a parameter cannot have the type 'void'");
+      }
+      if (Reducers.isReducer(type)) {
+        throw new Rejection(
+            Diagnostic.error(parameter.at(), "a parameter cannot be a reducer")
+                .withHint("pass a pointer to it, from '__builtin_addressof'"));
       }
       if (!parameters.isEmpty() && Types.isPack(parameters.getLast())) {
         throw new Rejection(parameter.at(), "no parameter can follow a pack");

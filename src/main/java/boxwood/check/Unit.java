@@ -6,6 +6,7 @@ import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
+import boxwood.typed.Linkage;
 import boxwood.typed.Program;
 import boxwood.typed.Routine;
 import boxwood.typed.Statement;
@@ -39,6 +40,8 @@ final class Unit {
   private final IntrinsicRoutines intrinsicRoutines = new IntrinsicRoutines();
   private final BuiltinPrototypes builtins;
   private final CNames cNames = new CNames();
+  private final Map<Reducers.Callbacks, Aggregate> reducerKinds = new HashMap<>();
+  private final Map<String, Routine> runtimeFunctions = new HashMap<>();
   private final Packing packing = new Packing();
   private final Set<Object> customCopiedHeads = new HashSet<>();
   @Nullable private Routine main;
@@ -68,6 +71,16 @@ final class Unit {
 
   CNames cNames() {
     return cNames;
+  }
+
+  Map<Reducers.Callbacks, Aggregate> reducerKinds() {
+    return reducerKinds;
+  }
+
+  /** A C function of the runtime that generated code calls without a declaration. */
+  Routine runtimeFunction(String name, Type.Function type) {
+    return runtimeFunctions.computeIfAbsent(
+        name, _ -> new Routine(Span.BUILT_IN, name, type, Linkage.C, Routine.Role.WRITTEN, null));
   }
 
   Packing packing() {

@@ -116,6 +116,10 @@ final class CommandLine {
       case "-debug", "-nodebug" -> options.debug = word.equals("-debug");
       case "-quiet", "-noquiet" -> options.banner = word.equals("-noquiet");
       case "-help", "-nohelp" -> options.briefHelp = word.equals("-help");
+      case "-fopencilk" -> {
+        options.openCilk = true;
+        options.translateC = true;
+      }
       case "-ftranslate-c" -> options.translateC = true;
       case "-fspecialize", "-fno-specialize" -> options.specialize = word.equals("-fspecialize");
       case "--help" -> options.help = true;

@@ -30,6 +30,15 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
           "-D__CFA_PATCH__=0",
           "-D_GNU_SOURCE");
 
+  private static final List<String> OPENCILK_MACROS =
+      List.of(
+          "-D__cilk=300",
+          "-Dcilk_spawn=_Cilk_spawn",
+          "-Dcilk_sync=_Cilk_sync",
+          "-Dcilk_scope=_Cilk_scope",
+          "-Dcilk_for=_Cilk_for",
+          "-Dcilk_reducer=_Hyperobject");
+
   /** Destructors run during unwinding, and signed overflow wraps. */
   private static final List<String> CFORALL_SEMANTICS =
       "amd64".equals(System.getProperty("os.arch"))
@@ -74,6 +83,11 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
     List<String> command = compilerCommand(caller);
     if (source.isCforall()) {
       addCforallEnvironment(command);
+    } else if (options.openCilk) {
+      Collections.addAll(command, "-idirafter", tools.installation().library().toString());
+    }
+    if (options.openCilk) {
+      command.addAll(OPENCILK_MACROS);
     }
     addSourceFlags(command);
     Collections.addAll(command, "-E", "-x", "c", source.path());

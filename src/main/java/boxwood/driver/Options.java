@@ -51,6 +51,9 @@ final class Options {
   /** Whether C files go through the front end too. */
   boolean translateC;
 
+  /** Whether OpenCilk's keywords need no header. */
+  boolean openCilk;
+
   @Nullable Boolean lineMarkers;
   @Nullable Boolean colour;
 

@@ -14,6 +14,8 @@ final class WarningPolicy {
       Set.of(
           "aggregate-forward-decl",
           "c++-like-copy",
+          "cilk-grainsize",
+          "cilk-serial",
           "depreciated-trait-syntax",
           "gcc-attributes",
           "reference-conversion",

@@ -57,6 +57,12 @@ final class DeclaratorParser extends AreaParser {
   private void declarator(Shape shape, Naming naming, Head head) {
     in.descend();
     grammar.attributes.addTo(shape.attributes);
+    if (in.at(TokenKind.CILK_REDUCER)) {
+      Shape.Step reduction = grammar.forkJoin.reducer();
+      declarator(shape, naming, head);
+      shape.steps.add(reduction);
+      return;
+    }
     if (Lookahead.isPointerOrReference(in.kind())) {
       indirection(shape, naming, head);
       return;

@@ -259,6 +259,7 @@ final class ExpressionParser extends AreaParser {
       case PLUS_PLUS -> prefix(Operator.PRE_INCREMENT);
       case MINUS_MINUS -> prefix(Operator.PRE_DECREMENT);
       case AMPERSAND, AND_AND, REAL, IMAG, EXTENSION -> builtInPrefix();
+      case CILK_SPAWN -> grammar.forkJoin.spawn();
       case SIZEOF -> measurement(Expr.Measure.SIZE);
       case ALIGNOF -> measurement(Expr.Measure.ALIGNMENT);
       case COUNTOF -> measurement(Expr.Measure.COUNT);

@@ -23,6 +23,7 @@ final class Grammar {
   final StatementParser statements;
   final ForControlParser forControls;
   final ConcurrencyParser concurrency;
+  final ForkJoinParser forkJoin;
   final AsmParser assembly;
 
   Grammar(SourceText source, Dialect dialect, Log log) {
@@ -43,6 +44,7 @@ final class Grammar {
     statements = new StatementParser(this);
     forControls = new ForControlParser(this);
     concurrency = new ConcurrencyParser(this);
+    forkJoin = new ForkJoinParser(this);
     assembly = new AsmParser(this);
   }
 }

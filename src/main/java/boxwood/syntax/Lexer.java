@@ -200,6 +200,9 @@ final class Lexer {
       inC = dialect == Dialect.C || markers.origin() == SourceText.Origin.SYSTEM;
     } else if (source.text().startsWith("line ", name)) {
       markers.read(name + "line ".length(), at);
+    } else if (grainStart(name) >= 0) {
+      at = grainStart(name);
+      add(TokenKind.CILK_GRAIN, start, Word.NONE);
     } else if (source.text().startsWith("pragma", name)
         || source.text().startsWith("ident", name)) {
       add(TokenKind.DIRECTIVE, start, Word.NONE);
@@ -208,6 +211,21 @@ final class Lexer {
         && !source.text().startsWith("undef", name)) {
       error(start, "this directive cannot appear in preprocessed text");
     }
+  }
+
+  /** Where the value of a {@code pragma cilk grainsize} starts, or -1 for another directive. */
+  private int grainStart(int name) {
+    int position = name;
+    for (String word : List.of("pragma", "cilk", "grainsize")) {
+      while (text[position] == ' ' || text[position] == '\t') {
+        position++;
+      }
+      if (!source.text().startsWith(word, position)) {
+        return -1;
+      }
+      position += word.length();
+    }
+    return position;
   }
 
   private int endOfLine() {

@@ -27,6 +27,13 @@ final class Shape {
     }
   }
 
+  record Reduction(Span at, Expr.Name identity, Expr.Name reduce) implements Step {
+    @Override
+    public TypeSyntax apply(TypeSyntax inner) {
+      return new TypeSyntax.Reducer(cover(inner, at), inner, identity, reduce);
+    }
+  }
+
   record Dimension(Span at, @Nullable Expr length, List<Qualifier> qualifiers) implements Step {
     @Override
     public TypeSyntax apply(TypeSyntax inner) {

@@ -67,6 +67,7 @@ final class StatementParser extends AreaParser {
       case TRY -> tryStatement();
       case THROW, THROW_RESUME -> throwStatement();
       case ENABLE -> enable();
+      case CILK_SPAWN, CILK_SYNC, CILK_SCOPE, CILK_FOR, CILK_GRAIN -> grammar.forkJoin.statement();
       case SUSPEND, MUTEX, WHEN, WAITFOR, WAITUNTIL, CORUN, COFOR ->
           grammar.concurrency.statement();
       default -> {

@@ -12,6 +12,8 @@ enum TokenKind {
   CHARACTER(Group.OTHER),
   STRING(Group.OTHER),
   DIRECTIVE(Group.OTHER),
+  /** {@code #pragma cilk grainsize}; the rest of its line follows as tokens. */
+  CILK_GRAIN(Group.OTHER),
   /**
    * The sign of {@code +~} or {@code -~}, once {@link ForControlParser} has found it in a range.
    */
@@ -146,6 +148,11 @@ enum TokenKind {
   CONTINUE(Group.C, "continue"),
   GOTO(Group.C, "goto"),
   RETURN(Group.C, "return"),
+  CILK_SPAWN(Group.C, "_Cilk_spawn"),
+  CILK_SYNC(Group.C, "_Cilk_sync"),
+  CILK_SCOPE(Group.C, "_Cilk_scope"),
+  CILK_FOR(Group.C, "_Cilk_for"),
+  CILK_REDUCER(Group.C, "_Hyperobject"),
 
   FORALL(Group.CFORALL, "forall"),
   TRAIT(Group.CFORALL, "trait"),

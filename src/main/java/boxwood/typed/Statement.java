@@ -117,6 +117,34 @@ public sealed interface Statement {
    */
   record Handler(boolean resumption, Variable caught, Term condition, Block body) {}
 
+  /**
+   * Lets a child run in parallel with what follows, until the nearest {@link SyncRegion} syncs. No
+   * jump enters or leaves the child.
+   *
+   * @param operands the parent runs these in order; the child owns the variables and destroys them.
+   *     One that is loaded as an argument is the parameter object itself, as a temporary would be.
+   *     Every other variable is shared.
+   */
+  record Spawn(Span at, List<Declare> operands, Block child) implements Statement {}
+
+  /** Waits for the children of the nearest {@link SyncRegion}. */
+  record Sync(Span at) implements Statement {}
+
+  /**
+   * Syncs on every exit: after a return value is computed, and before the variables declared
+   * directly in the block are destroyed. No jump enters it.
+   */
+  record SyncRegion(Span at, Block body) implements Statement {}
+
+  /**
+   * Runs the body for each {@code index}, a {@code size_t} below {@code count}, in any order. No
+   * jump enters or leaves the body.
+   *
+   * @param grain how many consecutive iterations run serially, or 0 to let the runtime choose
+   */
+  record ParallelLoop(Span at, Variable index, Term count, long grain, Block body)
+      implements Statement {}
+
   /** Raises again the exception of the innermost enclosing handler of that kind. */
   record Rethrow(Span at, boolean resumption) implements Statement {}
 }

@@ -137,6 +137,12 @@ public sealed interface Term {
     }
   }
 
+  /**
+   * A pointer to the current strand's view of the reducer whose storage {@code leftmost} points to.
+   * The callbacks are a {@code void (*)(void *)} and a {@code void (*)(void *, void *)}.
+   */
+  record View(Type type, Term leftmost, Term identity, Term reduce) implements Term {}
+
   record VaArg(Type type, Term list) implements Term {}
 
   /** {@code __real__} or {@code __imag__}; an lvalue if the operand is one. */

@@ -19,6 +19,7 @@ public final class Aggregate {
   private List<Attribute> attributes = List.of();
   private long packing;
   private boolean pinned;
+  private boolean reducer;
   @Nullable private Layout layout;
 
   public Aggregate(
@@ -111,6 +112,16 @@ public final class Aggregate {
    */
   public boolean isPinned() {
     return pinned;
+  }
+
+  /** Whether it stands for a reducer type, with the leftmost view as its only field. */
+  public boolean isReducer() {
+    return reducer;
+  }
+
+  public void makeReducer() {
+    reducer = true;
+    pinned = true;
   }
 
   public void pin() {

@@ -207,6 +207,22 @@ public final class Types {
     return false;
   }
 
+  /**
+   * Whether the type is a reducer or holds one by value. Such an object is known by its address, so
+   * an image of its bits cannot stand for it, even as the source of a copy.
+   */
+  public static boolean holdsReducer(Type type) {
+    Type element = innermostElement(type).bare();
+    if (element instanceof Type.Tuple tuple) {
+      return tuple.components().stream().anyMatch(Types::holdsReducer);
+    }
+    return element instanceof Type.Instance instance
+        && !instance.aggregate().isUnion()
+        && (instance.aggregate().isReducer()
+            || instance.aggregate().fields().stream()
+                .anyMatch(field -> holdsReducer(instance.typeOf(field))));
+  }
+
   public static boolean isOpen(Type type) {
     return mentions(type, part -> part instanceof TypeVariable variable && variable.isOpen());
   }

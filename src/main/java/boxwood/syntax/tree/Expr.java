@@ -112,6 +112,9 @@ public sealed interface Expr {
   /** {@code default} has no type. */
   record Association(@Nullable TypeSyntax type, Expr value) {}
 
+  /** {@code cilk_spawn} within an expression. */
+  record Spawn(Span at, Expr call) implements Expr {}
+
   record StatementExpr(Span at, Stmt.Block block) implements Expr {}
 
   /** An expression that parses but has no meaning; {@code construct} names it for the error. */

@@ -126,6 +126,18 @@ public sealed interface Stmt {
 
   record WaitUntil(Span at, Formula formula, @Nullable Guarded otherwise) implements Stmt {}
 
+  /** {@code cilk_spawn} at the start of a statement. */
+  record Spawn(Span at, Stmt body) implements Stmt {}
+
+  record Sync(Span at) implements Stmt {}
+
+  /** {@code cilk_scope} */
+  record SyncScope(Span at, Stmt body) implements Stmt {}
+
+  /** {@code cilk_for}, with the grain size of a pragma before it. */
+  record ParallelLoop(Span at, Loop loop, @Nullable Expr grain, boolean grainHasEquals)
+      implements Stmt {}
+
   record Corun(Span at, Stmt body) implements Stmt {}
 
   record Cofor(Span at, Loop loop) implements Stmt {}

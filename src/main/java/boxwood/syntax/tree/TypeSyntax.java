@@ -151,6 +151,10 @@ public sealed interface TypeSyntax {
   /** {@code typeof}, or with {@code base} set, {@code basetypeof}. */
   record TypeOf(Span at, Operand operand, boolean base) implements TypeSyntax {}
 
+  /** {@code view cilk_reducer(identity, reduce)} */
+  record Reducer(Span at, TypeSyntax view, Expr.Name identity, Expr.Name reduce)
+      implements TypeSyntax {}
+
   record Vtable(Span at, TypeSyntax exception) implements TypeSyntax {}
 
   /** A type that parses but has no meaning; {@code construct} names it for the error. */
