@@ -94,7 +94,17 @@ final class Mentions {
           statement(handler.body());
         }
       }
+      case Statement.Spawn spawn -> {
+        spawn.operands().forEach(this::statement);
+        statement(spawn.child());
+      }
+      case Statement.SyncRegion region -> statement(region.body());
+      case Statement.ParallelLoop loop -> {
+        term(loop.count());
+        statement(loop.body());
+      }
       case Statement.Case _,
+          Statement.Sync _,
           Statement.Default _,
           Statement.Place _,
           Statement.Goto _,
@@ -154,6 +164,7 @@ final class Mentions {
       case Term.Measure measure -> type(measure.measured());
       case Term.Offset offset -> type(offset.instance());
       case Term.Dimension dimension -> type(dimension.variable());
+      case Term.View view -> terms(List.of(view.leftmost(), view.identity(), view.reduce()));
       case Term.VaArg next -> term(next.list());
       case Term.ComplexPart part -> term(part.operand());
       case Term.Statements block -> {

@@ -1,6 +1,7 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Rejection;
 import boxwood.emit.CBasic;
 import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
@@ -169,6 +170,10 @@ final class Statements {
         }
       }
       case Statement.Try attempt -> body.tries.attempt(attempt);
+      case Statement.Spawn spawn -> throw Rejection.unsupported(spawn.at(), "spawning");
+      case Statement.Sync sync -> throw Rejection.unsupported(sync.at(), "syncing");
+      case Statement.SyncRegion region -> throw Rejection.unsupported(region.at(), "spawning");
+      case Statement.ParallelLoop loop -> throw Rejection.unsupported(loop.at(), "parallel loops");
       case Statement.Rethrow rethrow -> body.tries.rethrow(rethrow);
     }
   }
