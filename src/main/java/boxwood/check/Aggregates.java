@@ -152,10 +152,13 @@ final class Aggregates {
           -1,
           List.of());
     }
-    complete(
-        tag,
-        fields.check(Objects.requireNonNull(syntax.members())),
-        new Attributes(site).check(syntax.attributes()));
+    var hierarchies = new Hierarchies(site);
+    if (!syntax.permits().isEmpty()) {
+      hierarchies.open(syntax, aggregate, own, fields);
+    }
+    List<Field> members = fields.check(Objects.requireNonNull(syntax.members()));
+    hierarchies.checkFields(syntax.at(), aggregate, members);
+    complete(tag, members, new Attributes(site).check(syntax.attributes()));
     return tag;
   }
 
@@ -205,8 +208,9 @@ final class Aggregates {
     Aggregate aggregate = Objects.requireNonNull(tag.aggregate());
     aggregate.complete(fields, attributes, site.unit().packing().limit());
     var lifetimes = new Lifetimes(site, aggregate.at());
-    boolean managed = false;
-    boolean plain = true;
+    boolean inHierarchy = aggregate.lineage() != null;
+    boolean managed = inHierarchy;
+    boolean plain = !inHierarchy;
     for (Field field : fields) {
       if (!Types.mentionsVariable(field.type())) {
         managed = managed || lifetimes.isManaged(field.type());
@@ -221,7 +225,8 @@ final class Aggregates {
                 all.variables().subList(tag.fixedCount(), all.variables().size()),
                 all.assertions());
     tag.finish(
-        new GeneratedFunctions(site.frozen(), aggregate.at(), aggregate.self(), clause),
+        new GeneratedFunctions(
+            inHierarchy ? site : site.frozen(), aggregate.at(), aggregate.self(), clause),
         managed,
         plain);
     site.scope().home(false).forgetAssertions();

@@ -35,7 +35,7 @@ final class BraceInitializers {
       first = index;
       while (type instanceof Type.Instance instance
           && first < count()
-          && instance.aggregate().fields().get((int) first).isPadding()) {
+          && instance.aggregate().fields().get((int) first).isSkipped()) {
         first++;
       }
       last = first;

@@ -9,6 +9,7 @@ import boxwood.syntax.tree.Operator;
 import boxwood.typed.Term;
 import boxwood.typed.Use;
 import boxwood.types.Basic;
+import boxwood.types.Lineage;
 import boxwood.types.Substitution;
 import boxwood.types.Type;
 import boxwood.types.Types;
@@ -101,6 +102,22 @@ final class CallBuilder {
 
   private Term direct(Use use, @Nullable Operator operator) {
     Type.Function type = use.type();
+    Type subject =
+        operator != null && operator.isLifetime()
+            ? Types.referent(type.parameters().getFirst())
+            : Basic.VOID;
+    if (Lineage.isAbstract(subject)) {
+      MemberTracker tracker = site.frame().tracker();
+      if (operator == Operator.DESTROY
+          && tracker != null
+          && tracker.isOwnMember(Terms.referent(pending.getFirst()))) {
+        return new Term.Call(
+            at, Objects.requireNonNull(lifetimes.destructor(subject)), arguments(type, false));
+      }
+      if (operator != Operator.DESTROY && !site.frame().buildsParts()) {
+        Hierarchies.requireConcrete(at, subject);
+      }
+    }
     if (operator != null
         && use.isTrivial()
         && (operator != Operator.ASSIGN || lifetimes.isPlain(type.result()))) {

@@ -4,6 +4,7 @@ import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
+import boxwood.typed.Term;
 import boxwood.types.Bindings;
 import boxwood.types.CommonTypes;
 import boxwood.types.Cost;
@@ -44,7 +45,9 @@ final class Calls {
         new Overloads(site)
             .callable(
                 name,
-                operator == null ? List.of() : typesOf(arguments, operator.isLifetime()),
+                operator == null && !Descriptors.provides(name)
+                    ? List.of()
+                    : typesOf(arguments, operator != null && operator.isLifetime()),
                 false)) {
       if (entry.isFunction()) {
         callees.add(new Callee(Objects.requireNonNull(entry.callable()), entry, null));
@@ -62,6 +65,36 @@ final class Calls {
             : List.of();
     return resolve(
         name, callees, new ExtraReadings(site, at).addTo(objects), arguments, pieceByPiece, target);
+  }
+
+  /** A call that the compiler makes, of a function that the library declares. */
+  Term call(String name, List<Term> arguments) {
+    return Contexts.build(
+        at, new Contexts(site).settle(at, byName(name, readingsOf(arguments), null)));
+  }
+
+  /** As {@link #call}, choosing among these functions alone. */
+  Term callAmong(List<Entry> entries, List<Term> arguments) {
+    var callees = new ArrayList<Callee>();
+    for (Entry entry : entries) {
+      callees.add(new Callee(Objects.requireNonNull(entry.callable()), entry, null));
+    }
+    return Contexts.build(
+        at,
+        new Contexts(site)
+            .settle(
+                at,
+                resolve(
+                    entries.getFirst().name(),
+                    callees,
+                    List.of(),
+                    readingsOf(arguments),
+                    List.of(),
+                    null)));
+  }
+
+  private static List<List<Reading>> readingsOf(List<Term> terms) {
+    return terms.stream().map(term -> List.of(Reading.of(term))).toList();
   }
 
   /** The readings of a call of an expression. */

@@ -22,6 +22,7 @@ public final class Checker {
   /** The program is fit to lower only if the log then holds no error. */
   public static Program check(List<Decl> declarations, Options options, Log log) {
     var unit = new Unit(options, log);
+    declarations.forEach(declaration -> Hierarchies.survey(unit, declaration));
     new Declarations(unit.fileSite()).declareAll(declarations);
     return unit.finish();
   }

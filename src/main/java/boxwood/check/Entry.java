@@ -16,6 +16,7 @@ import boxwood.types.TypeNames;
 import boxwood.types.Types;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** One meaning of a name in expressions. */
@@ -43,6 +44,7 @@ final class Entry {
   @Nullable private Span definition;
   @Nullable private String deletion;
   @Nullable private Supplier<Optional<Diagnostic>> validation;
+  private BooleanSupplier mayValidate = () -> true;
   @Nullable private Diagnostic defect;
   @Nullable private Signature signature;
 
@@ -184,11 +186,15 @@ final class Entry {
     validation = check;
   }
 
+  void postponeValidation(BooleanSupplier ready) {
+    mayValidate = ready;
+  }
+
   /** Why a generated function has no body. While its body is being checked it counts as sound. */
   @Nullable
   Diagnostic defect() {
     Supplier<Optional<Diagnostic>> check = validation;
-    if (check != null) {
+    if (check != null && mayValidate.getAsBoolean()) {
       validation = null;
       defect = check.get().orElse(null);
     }

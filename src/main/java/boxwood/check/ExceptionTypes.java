@@ -15,6 +15,7 @@ import boxwood.types.Aggregate;
 import boxwood.types.Basic;
 import boxwood.types.Field;
 import boxwood.types.Forall;
+import boxwood.types.Lineage;
 import boxwood.types.Qualifiers;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
@@ -228,15 +229,10 @@ final class ExceptionTypes {
                 new Expr.AddressOf(
                     at, new Expr.Name(at, IDENTITY_PREFIX + instance.aggregate().name())),
                 handMade);
-    List<List<Reading>> arguments =
-        List.of(
-            List.of(Reading.of(Terms.cast(Types.VOID_POINTER, pointer))),
-            List.of(Reading.of(identity)));
-    return contexts.converted(
-        at,
-        new Calls(site, at)
-            .byName(handMade == null ? "__boxwood_is_a" : "__boxwood_descends", arguments, null),
-        Basic.INT);
+    return new Calls(site, at)
+        .call(
+            handMade == null ? "__boxwood_is_a" : "__boxwood_descends",
+            List.of(Terms.cast(Types.VOID_POINTER, pointer), identity));
   }
 
   /** In a hierarchy whose tables the program lays out itself, the type of their first field. */
@@ -272,13 +268,16 @@ final class ExceptionTypes {
           }
           var effects = new ArrayList<Term>();
           Term held = site.frame().stable(at, pointer, effects);
+          Type wanted = Types.targetOf(target);
+          boolean isSealed = wanted != null && Lineage.of(Terms.dereference(held).type()) != null;
+          Term matches =
+              isSealed
+                  ? Kinds.test(at, held, Objects.requireNonNull(wanted))
+                  : test(at, held, target);
           return Terms.sequence(
               effects,
               new Term.Conditional(
-                  target,
-                  test(at, held, target),
-                  Terms.cast(target, held),
-                  Terms.cast(target, Terms.ZERO)));
+                  target, matches, Terms.cast(target, held), Terms.cast(target, Terms.ZERO)));
         });
   }
 }

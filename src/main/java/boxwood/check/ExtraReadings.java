@@ -7,6 +7,7 @@ import boxwood.types.Conversions;
 import boxwood.types.Cost;
 import boxwood.types.Enumeration;
 import boxwood.types.Field;
+import boxwood.types.Lineage;
 import boxwood.types.Type;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
@@ -42,7 +43,10 @@ final class ExtraReadings {
       for (Field field : instance.aggregate().fields()) {
         // An inline reference could lead back to the type that holds it.
         if (field.isInline() && !Types.referent(instance.typeOf(field)).bare().equals(instance)) {
-          add(new Members(site, at).field(reading, field, Cost.UNSAFE), extras);
+          boolean isParent = field.index() == 0 && Lineage.parentOf(instance) != null;
+          add(
+              new Members(site, at).field(reading, field, isParent ? Cost.SAFE : Cost.UNSAFE),
+              extras);
         }
       }
     } else if (type.bare() instanceof Enumeration enumeration) {

@@ -9,6 +9,7 @@ import boxwood.typed.Term;
 import boxwood.typed.Use;
 import boxwood.typed.Variable;
 import boxwood.types.Basic;
+import boxwood.types.Lineage;
 import boxwood.types.Type;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
@@ -37,6 +38,7 @@ final class Frame {
   @Nullable private MemberTracker tracker;
   private int temporaries;
   private boolean unevaluated;
+  private boolean buildsParts;
 
   private Frame(
       @Nullable Routine routine,
@@ -61,7 +63,11 @@ final class Frame {
   Frame enter(Routine nested, Type.Function type) {
     var variables = new ArrayList<>(nested.enclosing() == null ? List.of() : typeVariables);
     variables.addAll(type.forall().variables());
-    return new Frame(nested, variables, type.result(), new ArrayList<>());
+    var frame = new Frame(nested, variables, type.result(), new ArrayList<>());
+    frame.buildsParts =
+        Heads.isLifetime(nested.name())
+            && Lineage.of(Types.referent(type.parameters().getFirst())) != null;
+    return frame;
   }
 
   @Nullable
@@ -155,6 +161,21 @@ final class Frame {
       return step.get();
     } finally {
       extent = Term.Extent.FULL_EXPRESSION;
+    }
+  }
+
+  /** Whether a sealed struct may be constructed or assigned here, as the parent part of a leaf. */
+  boolean buildsParts() {
+    return buildsParts;
+  }
+
+  void buildingParts(Runnable step) {
+    boolean outer = buildsParts;
+    buildsParts = true;
+    try {
+      step.run();
+    } finally {
+      buildsParts = outer;
     }
   }
 

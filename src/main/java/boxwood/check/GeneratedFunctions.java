@@ -1,5 +1,6 @@
 package boxwood.check;
 
+import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Assumption;
@@ -12,6 +13,7 @@ import boxwood.types.Assertion;
 import boxwood.types.Basic;
 import boxwood.types.Field;
 import boxwood.types.Forall;
+import boxwood.types.Lineage;
 import boxwood.types.Type;
 import boxwood.types.Types;
 import java.util.ArrayList;
@@ -24,7 +26,8 @@ import java.util.function.BiConsumer;
 
 /**
  * The constructors, destructor and assignment of one struct, union or tuple. Each is made when a
- * call first looks for it, but sees only what was declared before the type's definition ended.
+ * call first looks for it, but sees only what was declared before the type's definition ended. In a
+ * sealed hierarchy, each sees the whole unit instead.
  */
 final class GeneratedFunctions implements LifetimeFunctions {
   private final Site site;
@@ -35,12 +38,17 @@ final class GeneratedFunctions implements LifetimeFunctions {
   private final Map<Operator, Entry> unary = new EnumMap<>(Operator.class);
   private final Map<Operator, Entry> copying = new EnumMap<>(Operator.class);
   private final Map<Integer, Entry> fieldConstructors = new HashMap<>();
+  @Nullable private Entry dispatcher;
 
   GeneratedFunctions(Site site, Span at, Type self, Forall clause) {
     this.site = site;
     this.at = at;
     this.self = self;
     this.clause = clause;
+  }
+
+  private boolean isLate() {
+    return Lineage.of(self) != null;
   }
 
   private boolean isUnion() {
@@ -51,7 +59,7 @@ final class GeneratedFunctions implements LifetimeFunctions {
     var parts = new ArrayList<Term>();
     if (self instanceof Type.Instance instance) {
       for (Field field : instance.aggregate().fields()) {
-        if (!field.isPadding()) {
+        if (!field.isSkipped()) {
           parts.add(Terms.member(object, field));
         }
       }
@@ -66,7 +74,9 @@ final class GeneratedFunctions implements LifetimeFunctions {
   @Override
   public List<Entry> entries(Operator operator, int operands) {
     var entries = new ArrayList<Entry>();
-    if (operator != Operator.ASSIGN) {
+    if (operator == Operator.DESTROY && Lineage.isAbstract(self)) {
+      entries.add(dispatcher());
+    } else if (operator != Operator.ASSIGN) {
       entries.add(unary.computeIfAbsent(operator, this::makeUnary));
     }
     if (operator != Operator.DESTROY) {
@@ -78,10 +88,30 @@ final class GeneratedFunctions implements LifetimeFunctions {
     return entries;
   }
 
+  /** Destroys the whole leaf that a sealed object is part of. */
+  private Entry dispatcher() {
+    if (dispatcher == null) {
+      dispatcher =
+          make(
+              Operator.DESTROY,
+              clause,
+              List.of(),
+              false,
+              (body, parameters) ->
+                  Kinds.emitDispatch(body, at, Terms.referent(parameters.getFirst())));
+    }
+    return dispatcher;
+  }
+
+  /** Destroys only this type's own part, even if it is sealed. */
+  Entry partDestructor() {
+    return unary.computeIfAbsent(Operator.DESTROY, this::makeUnary);
+  }
+
   private void addFieldConstructors(Type.Instance instance, int values, List<Entry> entries) {
     if (partTypes.isEmpty()) {
       for (Field field : instance.aggregate().fields()) {
-        if (!field.isPadding()) {
+        if (!field.isSkipped()) {
           partTypes.add(Types.unqualified(Types.decay(Reducers.viewOf(field.type()))));
         }
       }
@@ -105,8 +135,12 @@ final class GeneratedFunctions implements LifetimeFunctions {
         (body, parameters) -> {
           var operations = new MemberOperations(body, at);
           List<Term> parts = isUnion() ? List.of() : parts(Terms.referent(parameters.getFirst()));
+          List<Entry> written =
+              isLate() ? new Overloads(body).declared(Operator.DESTROY, self) : List.of();
           if (operator == Operator.CONSTRUCT) {
             parts.forEach(part -> operations.construct(part, null));
+          } else if (!written.isEmpty()) {
+            Synthesis.finishWith(body, at, new Calls(body, at).callAmong(written, parameters));
           } else {
             // Cleanups run in reverse, and a tuple is destroyed first to last.
             (self instanceof Type.Tuple ? parts.reversed() : parts)
@@ -118,7 +152,7 @@ final class GeneratedFunctions implements LifetimeFunctions {
   private Entry makeCopying(Operator operator) {
     Forall needed = clause;
     boolean copiesEveryBit = true;
-    if (operator == Operator.ASSIGN) {
+    if (operator == Operator.ASSIGN && !isLate()) {
       // The result is built by the caller's copy constructor, as the caller's destructor destroys
       // it.
       var assertions = new ArrayList<>(clause.assertions());
@@ -149,7 +183,9 @@ final class GeneratedFunctions implements LifetimeFunctions {
           } else {
             copyParts(body, operator, parts(target), parts(parameters.get(1)));
           }
-          if (operator == Operator.ASSIGN) {
+          if (operator == Operator.ASSIGN && isLate()) {
+            new Lifetimes(body, at).emitReturn(List.of(Reading.of(target)));
+          } else if (operator == Operator.ASSIGN) {
             emitResult(body, target);
           }
         });
@@ -218,8 +254,19 @@ final class GeneratedFunctions implements LifetimeFunctions {
     var synthesis =
         new Synthesis(
             site, at, operator.identifier(), new Type.Function(needed, result, parameters, false));
+    var shown = new Type.Function(clause, result, parameters, false);
+    if (isLate()) {
+      return synthesis.lateEntry(
+          shown,
+          (inner, arguments) -> {
+            if (operator == Operator.CONSTRUCT) {
+              Kinds.emitTagging(inner, at, Terms.referent(arguments.getFirst()));
+            }
+            body.accept(inner, arguments);
+          });
+    }
     return synthesis.entry(
-        new Type.Function(clause, result, parameters, false),
+        shown,
         body,
         calls -> {
           if (mayBeTrivial && calls.stream().allMatch(call -> isTrivialGiven(call, needed))) {

@@ -61,6 +61,15 @@ final class Initializations {
       throw new Rejection(
           at, "a variable cannot have the incomplete type " + TypeNames.quoted(type));
     }
+    Hierarchies.requireConcrete(at, type);
+    if (plain && Kinds.isLeaf(type)) {
+      return new Statement.Declare(
+          variable,
+          tagged(
+              type, init == null ? new Initializer.Parts(List.of()) : initialize(variable, init)),
+          List.of(),
+          null);
+    }
     if (!plain
         && init != null
         && Types.holdsReducer(type)
@@ -87,6 +96,18 @@ final class Initializations {
     } catch (Rejection rejection) {
       return constructInstead(variable, init, rejection);
     }
+  }
+
+  private static Initializer tagged(Type leaf, Initializer initializer) {
+    if (!(initializer instanceof Initializer.Parts parts)) {
+      return initializer;
+    }
+    var items = new ArrayList<>(parts.items());
+    items.addFirst(
+        new Initializer.Item(
+            Kinds.pathToTag(leaf).stream().<Initializer.Step>map(Initializer.Member::new).toList(),
+            Kinds.kindOf(leaf)));
+    return new Initializer.Parts(items);
   }
 
   /** A reducer's initializer is that of its leftmost view. */
@@ -209,7 +230,12 @@ final class Initializations {
         destructor);
   }
 
-  private Term constructor(Term target, @Nullable Init init) {
+  /** The call that constructs an object from its initializer. */
+  Term constructor(Term target, @Nullable Init init) {
+    if (init instanceof Init.Braced braced
+        && PartInitializations.applies(site, target.type(), braced)) {
+      return new PartInitializations(site, at).construct(target, braced);
+    }
     var arguments = new ArrayList<Expr>();
     if (init instanceof Init.Single single) {
       arguments.add(single.value());
@@ -228,7 +254,7 @@ final class Initializations {
     return lifetimes.construct(target, new Expressions(site).interpretAll(arguments));
   }
 
-  private static Init withoutDesignator(Init.Item item) {
+  static Init withoutDesignator(Init.Item item) {
     if (!item.designators().isEmpty()) {
       throw new Rejection(
           Diagnostic.error(

@@ -13,6 +13,7 @@ import boxwood.typed.Variable;
 import boxwood.types.Assertion;
 import boxwood.types.Basic;
 import boxwood.types.Field;
+import boxwood.types.Lineage;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.TypeVariable;
@@ -94,10 +95,12 @@ final class Lifetimes {
 
   /** Looks up the constructor or destructor with exactly these parameters. */
   AssertionSolver.Result find(Operator operator, List<Type> parameters) {
+    return find(operator.identifier(), parameters);
+  }
+
+  private AssertionSolver.Result find(String name, List<Type> parameters) {
     return new AssertionSolver(site, at)
-        .solve(
-            new Assertion(
-                at, operator.identifier(), new Type.Function(Basic.VOID, parameters), null));
+        .solve(new Assertion(at, name, new Type.Function(Basic.VOID, parameters), null));
   }
 
   /** The destructor of the type, or of its innermost elements; null if it would do nothing. */
@@ -118,7 +121,11 @@ final class Lifetimes {
     if (isPlain(type)) {
       return null;
     }
-    AssertionSolver.Result result = find(Operator.DESTROY, List.of(new Type.Reference(type)));
+    // Held by value, a sealed struct is the parent part of a leaf that is being destroyed already.
+    AssertionSolver.Result result =
+        find(
+            Lineage.isAbstract(type) ? Overloads.PART_DESTRUCTOR : Operator.DESTROY.identifier(),
+            List.of(new Type.Reference(type)));
     Witness witness = result.witness();
     if (!required && (witness == null || witness.entry().isDeleted())) {
       return null;

@@ -9,6 +9,7 @@ import boxwood.syntax.tree.Operator;
 import boxwood.typed.Term;
 import boxwood.typed.Variable;
 import boxwood.types.Field;
+import boxwood.types.Lineage;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.Types;
@@ -67,6 +68,11 @@ final class MemberTracker {
     return pointer instanceof Term.Load load && load.variable() == receiver;
   }
 
+  /** Whether the term is a member of the object being constructed or destroyed. */
+  boolean isOwnMember(Term term) {
+    return term instanceof Term.Member member && isReceiver(member.object());
+  }
+
   static void noteUse(Site site, Span at, Term term) {
     MemberTracker tracker = site.frame().tracker();
     if (tracker != null
@@ -80,7 +86,8 @@ final class MemberTracker {
   /** A call of the same kind on the object itself, even through a cast, handles every member. */
   void noteCast(String name, Expr.Cast first) {
     delegates |=
-        name.equals(kind.identifier())
+        Lineage.of(Types.referent(receiver.type())) == null
+            && name.equals(kind.identifier())
             && first.operand() instanceof Expr.Name object
             && object.name().equals(receiver.name());
   }
@@ -143,11 +150,14 @@ final class MemberTracker {
     site.frame().track(null);
     Term object = Terms.referent(new Term.Load(receiver));
     var operations = new MemberOperations(site, at);
+    if (kind == Operator.CONSTRUCT) {
+      Kinds.emitTagging(site, at, object);
+    }
     for (Field field :
         delegates
             ? List.<Field>of()
             : ((Type.Instance) object.type().bare()).aggregate().fields()) {
-      if (field.isPadding() || handled.contains(field) || Types.isReference(field.type())) {
+      if (field.isSkipped() || handled.contains(field) || Types.isReference(field.type())) {
         continue;
       }
       try {

@@ -62,7 +62,13 @@ final class Names {
   }
 
   static Term string(String text) {
-    String escaped = text.replace("\\", "\\\\").replace("\"", "\\\"").replace("?", "\\?");
+    var escaped = new StringBuilder();
+    for (int index = 0; index < text.length(); index++) {
+      char next = text.charAt(index);
+      boolean isSafe = next >= ' ' && next != '"' && next != '\\' && next != '?';
+      escaped.append(
+          isSafe ? String.valueOf(next) : "\\" + (next >> 6) + (next >> 3 & 7) + (next & 7));
+    }
     return new Term.StringConstant(
         new Type.Array(Basic.CHAR, new Type.Constant(text.length() + 1)), "\"" + escaped + "\"");
   }

@@ -5,6 +5,7 @@ import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.types.Basic;
 import boxwood.types.Forall;
+import boxwood.types.Lineage;
 import boxwood.types.Type;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
@@ -14,6 +15,9 @@ import java.util.Objects;
 
 /** Gathers the declarations that a call by name may mean: written, generated and intrinsic. */
 final class Overloads {
+  /** The name under which the destructor of a hierarchy member's own part is looked up. */
+  static final String PART_DESTRUCTOR = "part destructor";
+
   private final Site site;
 
   Overloads(Site site) {
@@ -27,12 +31,35 @@ final class Overloads {
   List<Entry> callable(String name, List<List<Type>> operands, boolean asWitness) {
     Operator operator = Operator.named(name);
     if (operator == null) {
-      return site.scope().lookup(name);
+      return name.equals(PART_DESTRUCTOR)
+          ? partDestructor(operands.getFirst().getFirst())
+          : named(name, operands);
     }
     List<Entry> entries =
         operator.isLifetime() ? lifetime(operator, operands, asWitness) : site.scope().lookup(name);
     entries.addAll(Intrinsics.candidates(operator, operands));
     return entries;
+  }
+
+  private List<Entry> named(String name, List<List<Type>> operands) {
+    List<Entry> entries = site.scope().lookup(name);
+    Entry supplied =
+        Descriptors.provides(name) && site.scope().tag("TypeInfo") != null
+            ? site.unit().descriptors().entry(site, name, operands)
+            : null;
+    if (supplied != null
+        && entries.stream().noneMatch(entry -> entry.signature().equals(supplied.signature()))) {
+      entries.add(supplied);
+    }
+    return entries;
+  }
+
+  private List<Entry> partDestructor(Type reference) {
+    GeneratedFunctions generated =
+        site.unit()
+            .tagOf(((Type.Instance) Types.referent(reference).bare()).aggregate())
+            .generated();
+    return generated == null ? List.of() : List.of(generated.partDestructor());
   }
 
   private List<Entry> lifetime(Operator operator, List<List<Type>> operands, boolean asWitness) {
@@ -46,7 +73,13 @@ final class Overloads {
       }
       if (!heads.contains(head)) {
         heads.add(head);
-        List<Entry> declared = declared(operator, first);
+        boolean isAbstract = Lineage.isAbstract(Types.referent(first));
+        if (isAbstract && asWitness && operator != Operator.DESTROY) {
+          continue;
+        }
+        // A destructor written for a sealed struct handles only its own part of a leaf.
+        List<Entry> declared =
+            isAbstract && operator == Operator.DESTROY ? List.of() : declared(operator, first);
         entries.addAll(declared);
         LifetimeFunctions generated = generatedFor(Types.referent(first).bare(), asWitness);
         if (generated != null) {

@@ -35,7 +35,7 @@ final class Statements {
 
   /** Checks statements in the site's own scope. */
   void checkAll(List<Stmt> statements) {
-    noteNestedFunctions(statements);
+    lookAhead(statements);
     for (Stmt statement : statements) {
       check(statement);
     }
@@ -43,9 +43,12 @@ final class Statements {
     labelScopes.clear();
   }
 
-  private void noteNestedFunctions(List<Stmt> statements) {
+  private void lookAhead(List<Stmt> statements) {
     var names = new HashSet<>(site.scope().nestedFunctions());
     for (Stmt statement : statements) {
+      if (statement instanceof Stmt.Declare declare) {
+        Hierarchies.survey(site.unit(), declare.declaration());
+      }
       if (statement instanceof Stmt.Declare(Span _, Decl.FunctionDefinition definition)) {
         names.add(
             Objects.requireNonNullElse(definition.header().declarators().getFirst().name(), ""));
@@ -97,6 +100,10 @@ final class Statements {
       case Stmt.If choice ->
           breakable(stmt, names, () -> within(inner -> inner.conditional(choice)));
       case Stmt.Loop loop -> within(inner -> inner.loop(loop, names));
+      case Stmt.Switch choice when TypeChoices.isByType(choice) ->
+          within(inner -> new TypeChoices(inner.site, choice).check(names));
+      case Stmt.TypeCase label ->
+          throw new Rejection(label.at(), "a case for a type must stand directly in a 'choose'");
       case Stmt.Switch choice -> within(inner -> new Switches(inner.site, choice).check(names));
       case Stmt.Case label -> {
         Switches.innermost(site, label.at(), "a case label").label(site, label);
@@ -371,7 +378,7 @@ final class Statements {
             () -> {
               jumps.guard(expr.at(), "a statement expression");
               var inner = new Statements(site.nested());
-              inner.noteNestedFunctions(all);
+              inner.lookAhead(all);
               (last == null ? all : all.subList(0, all.size() - 1)).forEach(inner::check);
               Term result = last == null ? Terms.NOTHING : inner.contexts.value(last.expr());
               if (Types.isVoid(result.type())) {

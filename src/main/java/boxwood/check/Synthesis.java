@@ -76,6 +76,17 @@ final class Synthesis {
     return entry;
   }
 
+  /**
+   * As {@link #entry}, but the body is checked at the end of the unit, and taken on trust until
+   * then.
+   */
+  Entry lateEntry(Type.Function shown, BiConsumer<Site, List<Term>> step) {
+    Entry entry = entry(shown, step, _ -> {});
+    entry.postponeValidation(site.unit()::isAtEnd);
+    site.unit().defer(routine, () -> entry.requireUsable(routine.at()));
+    return entry;
+  }
+
   /** Ends a body with the bits of a value, or with a void term. */
   static void finishWith(Site body, Span at, Term value) {
     if (Types.isVoid(body.frame().result().type())) {

@@ -6,6 +6,7 @@ import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
+import boxwood.syntax.tree.TypeSyntax;
 import boxwood.typed.Linkage;
 import boxwood.typed.Program;
 import boxwood.typed.Routine;
@@ -42,9 +43,12 @@ final class Unit {
   private final CNames cNames = new CNames();
   private final Map<Reducers.Callbacks, Aggregate> reducerKinds = new HashMap<>();
   private final Map<String, Routine> runtimeFunctions = new HashMap<>();
+  private final Descriptors descriptors = new Descriptors();
+  private final Map<String, List<TypeSyntax.Named>> permittedChildren = new HashMap<>();
   private final Packing packing = new Packing();
   private final Set<Object> customCopiedHeads = new HashSet<>();
   @Nullable private Routine main;
+  private boolean atEnd;
 
   Unit(Checker.Options options, Log log) {
     this.options = options;
@@ -81,6 +85,24 @@ final class Unit {
   Routine runtimeFunction(String name, Type.Function type) {
     return runtimeFunctions.computeIfAbsent(
         name, _ -> new Routine(Span.BUILT_IN, name, type, Linkage.C, Routine.Role.WRITTEN, null));
+  }
+
+  Descriptors descriptors() {
+    return descriptors;
+  }
+
+  /** What each struct's definition permits, by name, from a look ahead. */
+  Map<String, List<TypeSyntax.Named>> permittedChildren() {
+    return permittedChildren;
+  }
+
+  /** Whether every declaration has been read. */
+  boolean isAtEnd() {
+    return atEnd;
+  }
+
+  void atEnd(Runnable check) {
+    queue.add(check);
   }
 
   Packing packing() {
@@ -155,6 +177,7 @@ final class Unit {
   }
 
   Program finish() {
+    atEnd = true;
     cNames.defineTentatives(fileSite);
     while (!queue.isEmpty()) {
       try {

@@ -38,6 +38,9 @@ final class WitnessCandidates {
 
   /** False if the candidates are beyond counting, as are the constructors of an unknown type. */
   static boolean canEnumerate(Assertion assertion) {
+    if (Descriptors.provides(assertion.name())) {
+      return false;
+    }
     if (assertion.type() instanceof Type.Function function) {
       return !Heads.isLifetime(assertion.name())
           || function.parameters().isEmpty()

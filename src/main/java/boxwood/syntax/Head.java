@@ -65,7 +65,8 @@ final class Head {
           clause,
           aggregate.members(),
           aggregate.arguments(),
-          aggregate.attributes());
+          aggregate.attributes(),
+          aggregate.permits());
     }
     return base;
   }

@@ -21,9 +21,19 @@ final class Lookahead {
       case STATIC_ASSERT, TRAIT, OLD_TYPE_CLASS -> true;
       // The last two can only be declarations whose type is unknown.
       case NAME ->
-          startsType(ahead) || in.kind(ahead + 1) == TokenKind.NAME || looksLikeInstance(ahead);
+          startsType(ahead)
+              || startsSealed(ahead)
+              || in.kind(ahead + 1) == TokenKind.NAME
+              || looksLikeInstance(ahead);
       default -> startsType(ahead);
     };
+  }
+
+  /** {@code sealed} is a keyword only before {@code struct}. */
+  boolean startsSealed(int ahead) {
+    return in.kind(ahead + 1) == TokenKind.STRUCT
+        && in.peek(ahead).isName("sealed")
+        && !in.peek(ahead).inC();
   }
 
   /** Whether the name here is used as in {@code list(int) x}. */

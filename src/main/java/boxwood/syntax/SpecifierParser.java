@@ -144,6 +144,9 @@ final class SpecifierParser extends AreaParser {
       case TYPEOF, BASETYPEOF -> typeOf();
       case ATOMIC, VTABLE -> typeOperator();
       case NAME -> {
+        if (lookahead.startsSealed(0)) {
+          yield grammar.tags.aggregate(head);
+        }
         if (lookahead.isTypeInDeclaration(0)) {
           yield namedType();
         }

@@ -114,9 +114,14 @@ final class StatementParser extends AreaParser {
     return body;
   }
 
-  /** {@code ("default" | "case" range,+) ":" statement} */
+  /** {@code ("default" | "case" (range,+ | parameter)) ":" statement} */
   private Stmt caseLabel() {
     Token first = in.next();
+    if (first.kind() == TokenKind.CASE && !first.inC() && lookahead.startsSpecifiers(0)) {
+      TypeSyntax.Parameter parameter = grammar.declarators.parameter(new ArrayList<>());
+      in.expect(TokenKind.COLON);
+      return new Stmt.TypeCase(in.from(first), parameter, afterLabel());
+    }
     var ranges = new ArrayList<Stmt.CaseRange>();
     for (boolean more = first.kind() == TokenKind.CASE; more; more = in.accept(TokenKind.COMMA)) {
       Expr low = grammar.expressions.conditional();

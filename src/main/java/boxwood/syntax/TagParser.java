@@ -44,9 +44,10 @@ final class TagParser extends AreaParser {
     };
   }
 
-  /** {@code key [name] ["{" {member} "}"] ["(" operand,* ")"]} */
+  /** {@code ["sealed"] key [name] [permits] ["{" {member} "}"] ["(" operand,* ")"]} */
   TypeSyntax aggregate(Head head) {
     Token first = in.peek();
+    boolean sealed = in.acceptName("sealed");
     boolean mutex = in.accept(TokenKind.MUTEX);
     AggregateKind kind = aggregateKind(in.kind());
     if (kind == null) {
@@ -70,8 +71,9 @@ final class TagParser extends AreaParser {
     boolean generic = head.forall != null || underForall;
     if (name != null) {
       boolean alone = in.at(TokenKind.SEMICOLON) && !head.has(Decl.Storage.INLINE);
-      declareTag(name, in.at(TokenKind.LEFT_BRACE) || (alone && generic), generic);
+      declareTag(name, sealed || in.at(TokenKind.LEFT_BRACE) || (alone && generic), generic);
     }
+    List<TypeSyntax.Named> permits = sealed ? permits(generic) : List.of();
     List<Decl> members = in.at(TokenKind.LEFT_BRACE) ? members() : null;
     boolean hasArguments =
         members != null
@@ -91,7 +93,32 @@ final class TagParser extends AreaParser {
         null,
         members,
         arguments,
-        attributes);
+        attributes,
+        permits);
+  }
+
+  /**
+   * {@code "permits" "(" (name ["(" operand,* ")"]),+ ")"}; a child has its parent's parameters.
+   */
+  private List<TypeSyntax.Named> permits(boolean generic) {
+    if (!in.acceptName("permits")) {
+      throw in.expected("'permits' and the children of the sealed struct");
+    }
+    in.expect(TokenKind.LEFT_PAREN);
+    var children = new ArrayList<TypeSyntax.Named>();
+    do {
+      Token child = in.peek().word().everType ? in.next() : in.expectName();
+      declareTag(child, true, generic);
+      if (in.at(TokenKind.LEFT_PAREN)) {
+        in.skipGroup();
+      }
+      children.add(new TypeSyntax.Named(in.span(child), child.text(), null));
+    } while (in.accept(TokenKind.COMMA));
+    in.expect(TokenKind.RIGHT_PAREN);
+    if (!in.at(TokenKind.LEFT_BRACE)) {
+      throw in.expected("the body of the sealed struct");
+    }
+    return children;
   }
 
   private void declareTag(Token name, boolean declaration, boolean generic) {

@@ -121,6 +121,14 @@ public sealed interface Term {
     }
   }
 
+  /** The word that tells boxed code how C passes a type. */
+  record Shape(Type measured) implements Term {
+    @Override
+    public Type type() {
+      return Basic.SIZE;
+    }
+  }
+
   /** The offset of a field in a type whose layout is not known when compiling. */
   record Offset(Type.Instance instance, Field field) implements Term {
     @Override

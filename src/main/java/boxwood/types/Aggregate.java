@@ -9,6 +9,11 @@ import java.util.List;
  * variables as its leading parameters, so its fields mention no variable but its own.
  */
 public final class Aggregate {
+  /**
+   * The library's struct whose size, alignment and shape are its first three dimension arguments.
+   */
+  public static final String STAND_IN = "__boxwood_stand_in";
+
   private final Span at;
   private final boolean union;
   private final boolean local;
@@ -20,6 +25,7 @@ public final class Aggregate {
   private long packing;
   private boolean pinned;
   private boolean reducer;
+  @Nullable private Lineage lineage;
   @Nullable private Layout layout;
 
   public Aggregate(
@@ -121,6 +127,22 @@ public final class Aggregate {
 
   public void makeReducer() {
     reducer = true;
+    pinned = true;
+  }
+
+  public boolean isStandIn() {
+    return STAND_IN.equals(name);
+  }
+
+  /** Present for a member of a sealed hierarchy. */
+  @Nullable
+  public Lineage lineage() {
+    return lineage;
+  }
+
+  /** Its destructor is not known until the end of the unit, so it is taken to have one. */
+  public void setLineage(Lineage place) {
+    lineage = place;
     pinned = true;
   }
 

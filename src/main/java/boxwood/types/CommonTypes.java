@@ -72,6 +72,14 @@ public final class CommonTypes {
     }
     Type one = bindings.resolve(left).bare();
     Type other = bindings.resolve(right).bare();
+    if (Lineage.of(one) != null && Lineage.of(other) != null) {
+      // Climbs towards the nearest ancestor that they share.
+      boolean climbsRight = depthOf(other) >= depthOf(one);
+      Type higher = Lineage.parentOf(bindings.resolve(climbsRight ? right : left));
+      return higher == null
+          ? null
+          : targets(climbsRight ? left : higher, climbsRight ? higher : right, bindings);
+    }
     if (one instanceof Type.Function wanted && other instanceof Type.Function offered) {
       result = Unifier.functions(wanted, offered, bindings, true);
       return result == null ? null : new Common(left, result);
@@ -80,6 +88,11 @@ public final class CommonTypes {
     return (one == Basic.VOID || other == Basic.VOID) && !isFunction
         ? new Common(Types.qualify(Basic.VOID, qualifiers), bindings)
         : null;
+  }
+
+  private static int depthOf(Type member) {
+    Type parent = Lineage.parentOf(member);
+    return parent == null ? 0 : 1 + depthOf(parent);
   }
 
   @Nullable

@@ -98,6 +98,11 @@ public final class Conversions {
             Types.innermostElement(from).qualifiers(), Types.innermostElement(to).qualifiers())) {
       return Cost.SAFE;
     }
+    Type parent = Lineage.of(to) == null ? null : Lineage.parentOf(from);
+    if (parent != null) {
+      Cost rest = indirect(parent, to);
+      return rest == null ? null : rest.plus(Cost.SAFE);
+    }
     return Types.isVoid(to) ? Cost.UNSAFE : null;
   }
 

@@ -6,6 +6,9 @@ import java.util.List;
 
 /** A member of an aggregate. Members overload, so a name does not identify one. */
 public final class Field {
+  /** The name of the hidden first member of a sealed hierarchy's root. */
+  public static final String KIND = "kind$";
+
   private final Span at;
   @Nullable private final String name;
   private final Type type;
@@ -59,6 +62,15 @@ public final class Field {
   /** An unnamed bit-field. */
   public boolean isPadding() {
     return name == null && bitWidth >= 0;
+  }
+
+  public boolean isKindTag() {
+    return KIND.equals(name);
+  }
+
+  /** Whether initializers and generated functions pass over it. */
+  public boolean isSkipped() {
+    return isPadding() || isKindTag();
   }
 
   /** Whether the outer type converts to this member and shows its members. */

@@ -48,6 +48,9 @@ public sealed interface Stmt {
    */
   record Case(Span at, List<CaseRange> ranges, Stmt body) implements Stmt {}
 
+  /** {@code case Circle & c: body} */
+  record TypeCase(Span at, TypeSyntax.Parameter parameter, Stmt body) implements Stmt {}
+
   record CaseRange(Expr first, @Nullable Expr last) {}
 
   record Labelled(Span at, String label, Stmt body) implements Stmt {}

@@ -78,6 +78,7 @@ public sealed interface TypeSyntax {
    * @param forall a clause written after the body, or before a body in a declaration that is not a
    *     function definition, or before a bare {@code struct S;}
    * @param attributes those after the keyword and after the body
+   * @param permits the children of a sealed struct; empty for any other
    */
   record Aggregate(
       Span at,
@@ -86,7 +87,8 @@ public sealed interface TypeSyntax {
       @Nullable ForallSyntax forall,
       @Nullable List<Decl> members,
       @Nullable List<Operand> arguments,
-      List<AttributeSyntax> attributes)
+      List<AttributeSyntax> attributes,
+      List<Named> permits)
       implements TypeSyntax {}
 
   /**
