@@ -28,6 +28,12 @@ final class Names {
   private static final Set<String> FUNCTION_NAMES =
       Set.of("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__");
 
+  /**
+   * Where all else is equal, as in {@code printf("%d", index)}, a local beats a function of its
+   * name.
+   */
+  private static final Cost SHADOWED = Cost.references(8);
+
   private final Site site;
 
   Names(Site site) {
@@ -36,8 +42,17 @@ final class Names {
 
   List<Reading> readings(Span at, String name) {
     var readings = new ArrayList<Reading>();
-    for (Entry entry : site.scope().lookup(name)) {
-      readings.add(reading(at, entry));
+    List<Entry> entries = site.scope().lookup(name);
+    boolean isLocal =
+        !entries.isEmpty()
+            && entries.getFirst().symbolOrNull() instanceof Variable variable
+            && variable.owner() != null;
+    for (Entry entry : entries) {
+      Reading reading = reading(at, entry);
+      readings.add(
+          isLocal && entry.isFunction()
+              ? reading.derive(reading.type(), true, SHADOWED, term -> term)
+              : reading);
     }
     if (Operator.named(name) != null) {
       readings.add(operatorByType(at, name));

@@ -9,7 +9,7 @@ import java.math.BigInteger;
 
 /**
  * An address that is a fixed number of bytes from a variable, or with no variable, from null, as in
- * the traditional {@code offsetof}.
+ * the traditional way to write offsetof.
  */
 record ConstantAddress(@Nullable Variable base, BigInteger offset) {
   /** Null unless the pointer is such an address. */

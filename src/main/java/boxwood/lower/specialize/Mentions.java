@@ -162,6 +162,7 @@ final class Mentions {
         term(sequence.value());
       }
       case Term.Measure measure -> type(measure.measured());
+      case Term.Shape shape -> type(shape.measured());
       case Term.Offset offset -> type(offset.instance());
       case Term.Dimension dimension -> type(dimension.variable());
       case Term.View view -> terms(List.of(view.leftmost(), view.identity(), view.reduce()));

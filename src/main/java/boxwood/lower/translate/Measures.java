@@ -148,6 +148,10 @@ final class Measures {
     if (type instanceof TypeVariable) {
       return new Measure(word(type, 0), word(type, 1), word(type, 2));
     }
+    if (type instanceof Type.Instance(Aggregate aggregate, List<Type> words)
+        && aggregate.isStandIn()) {
+      return new Measure(length(words.get(0)), length(words.get(1)), length(words.get(2)));
+    }
     if (type instanceof Type.Array array) {
       Measure element = of(array.element());
       CExpr count = array.length() == null ? unsigned(0) : length(array.length());

@@ -118,6 +118,7 @@ final class Terms {
       case Term.Builtin builtin ->
           body.calls.builtin(builtin.name(), builtin.arguments(), body.typeOf(builtin));
       case Term.Measure measure -> measure(measure);
+      case Term.Shape shape -> body.measures.of(body.version.apply(shape.measured())).shape();
       case Term.Offset offset ->
           body.measures.offset(body.version.apply(offset.instance()), offset.field().index());
       case Term.Dimension dimension ->
