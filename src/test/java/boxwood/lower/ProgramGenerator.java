@@ -83,6 +83,7 @@ public final class ProgramGenerator {
     return generator.out.toString();
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
   private void line(String format, Object... arguments) {
     out.append(format.formatted(arguments)).append('\n');
   }

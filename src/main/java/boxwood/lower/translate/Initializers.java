@@ -115,15 +115,20 @@ final class Initializers {
   private List<CExpr> values(Initializer.Parts parts, Type type) {
     var operands = new Operands(body.code);
     for (Initializer.Item item : parts.items()) {
-      Type part = type;
-      for (Initializer.Step step : item.path()) {
-        part = typeAfter(part, step);
-      }
+      Type part = typeAfter(type, item.path());
       operands.add(
           value(item.value(), part),
           body.erasure.livesInMemory(part) ? null : body.types.ofValue(part));
     }
     return operands.finish();
+  }
+
+  private static Type typeAfter(Type whole, List<Initializer.Step> path) {
+    Type type = whole;
+    for (Initializer.Step step : path) {
+      type = typeAfter(type, step);
+    }
+    return type;
   }
 
   private static Type typeAfter(Type type, Initializer.Step step) {
@@ -148,18 +153,58 @@ final class Initializers {
     if (values.isEmpty()) {
       return new CExpr.Braces(Terms.isScalar(type) ? List.of(CConstant.ZERO) : List.of());
     }
+    List<Initializer.Item> items = parts.items();
     var designators = new ArrayList<String>();
+    var listed = new ArrayList<CExpr>();
     long next = 0;
-    for (Initializer.Item item : parts.items()) {
+    int start = 0;
+    while (start < items.size()) {
+      List<Initializer.Step> path = designated(items.get(start).path(), type);
+      var inner = new ArrayList<Initializer.Item>();
+      for (int index = start;
+          index < items.size() && leadsThrough(items.get(index), path);
+          index++) {
+        List<Initializer.Step> whole = items.get(index).path();
+        inner.add(
+            new Initializer.Item(
+                whole.subList(path.size(), whole.size()), items.get(index).value()));
+      }
+      int end = start + Math.max(1, inner.size());
+      listed.add(
+          inner.isEmpty()
+              ? values.get(start)
+              : braces(
+                  new Initializer.Parts(inner), typeAfter(type, path), values.subList(start, end)));
       boolean follows =
-          item.path().size() == 1
-              && item.path().getFirst() instanceof Initializer.Elements(long first, long last)
+          path.size() == 1
+              && path.getFirst() instanceof Initializer.Elements(long first, long last)
               && first == next
               && last == next;
-      designators.add(follows ? "" : designator(item.path(), type));
+      designators.add(follows ? "" : designator(path, type));
       next = follows ? next + 1 : -1;
+      start = end;
     }
-    return new CExpr.Braces(designators, values);
+    return new CExpr.Braces(designators, listed);
+  }
+
+  /**
+   * The start of a path that a designator can spell. None may enter a vector or a flexible array
+   * member.
+   */
+  private static List<Initializer.Step> designated(List<Initializer.Step> path, Type whole) {
+    Type type = whole;
+    for (int length = 1; length < path.size(); length++) {
+      type = typeAfter(type, path.get(length - 1));
+      if (type.bare() instanceof Type.Vector
+          || (type.bare() instanceof Type.Array array && array.length() == null)) {
+        return path.subList(0, length);
+      }
+    }
+    return path;
+  }
+
+  private static boolean leadsThrough(Initializer.Item item, List<Initializer.Step> start) {
+    return item.path().size() > start.size() && item.path().subList(0, start.size()).equals(start);
   }
 
   private String designator(List<Initializer.Step> path, Type whole) {
