@@ -21,6 +21,11 @@ void __boxwood_start(int argc, char **argv, char **envp);
 void __boxwood_at_exit(void (*destroy)(void));
 void __boxwood_at_thread_exit(void (*destroy)(void));
 
+// The state of a static local is 0 at first, and generated code stores 1 once it is constructed.
+// Returns the argument if the caller is to construct it, and null if the caller is to look again.
+size_t *__boxwood_claim(size_t *state);
+void __boxwood_unclaim(size_t **claim);
+
 // The witnesses of types that are only bits. The environment of the last two is the size.
 witness1 __boxwood_nothing;
 witness2 __boxwood_copy_bits;

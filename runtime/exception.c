@@ -7,6 +7,7 @@
 #include "exception.h"
 
 #include <execinfo.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,6 +31,7 @@ struct attempt {
   matcher *resume;
   void *frame;
   bool has_finally;
+  size_t unwindings;
   struct raise *volatile arriving; // set while unwinding is to stop here
   void *landing[JUMP_BUFFER_WORDS];
 };
@@ -37,20 +39,35 @@ struct attempt {
 struct raise {
   void *exception;
   struct raise *first;    // the one that made the copy; raising it again shares that
-  size_t users;           // in the first: how many raises share the copy
+  atomic_size_t users;    // in the first: how many raises share the copy
   struct attempt *target; // null for a cancellation
   int handler;
-  struct _Unwind_Exception unwinding;
+};
+
+struct stack {
+  struct handlers handlers;
+  size_t unwindings;
+  struct raise *cancellation; // set while unwinding is not to stop at all
+  // It says nothing of the raise, so nested unwindings share it, and a raise can be replaced.
+  struct _Unwind_Exception carrier;
 };
 
 // AddressSanitizer must forget the frames that are about to be abandoned.
 void __asan_handle_no_return(void) __attribute__((weak));
 
 __attribute__((noinline)) struct handlers *__boxwood_handlers(void) {
-  static __thread struct handlers handlers;
+  static __thread struct stack stack;
   // Without an effect, C compilers would still take the result for a constant.
   __asm__ volatile("");
-  return &handlers;
+  return &stack.handlers;
+}
+
+static struct stack *stack_of(struct handlers *handlers) {
+  return (struct stack *)handlers;
+}
+
+size_t __boxwood_unwindings(void) {
+  return stack_of(__boxwood_handlers())->unwindings;
 }
 
 static const struct exception_table *table_of(const void *exception) {
@@ -121,8 +138,7 @@ CALLS_ERASED_CODE void __boxwood_release(struct raise **owner) {
   if (raise != first) {
     free(raise);
   }
-  first->users -= 1;
-  if (first->users == 0) {
+  if (atomic_fetch_sub(&first->users, 1) == 1) {
     void *memory __attribute__((cleanup(free_pointer), unused)) = first;
     table_of(first->exception)->destroy(first->exception);
   }
@@ -143,33 +159,54 @@ static _Unwind_Reason_Code check_frame(int version, _Unwind_Action actions,
   (void)class;
   (void)unwinding;
   (void)context;
-  struct raise *raise = argument;
+  struct stack *stack = argument;
   if ((actions & _UA_END_OF_STACK) == 0) {
     return _URC_NO_REASON;
   }
-  if (raise->target == NULL) {
-    fail_unhandled(raise->exception);
+  if (stack->cancellation != NULL) {
+    fail_unhandled(stack->cancellation->exception);
   }
   fail("Unwinding stopped before the handler.",
-       "Compile every function on the stack with unwind tables.", raise->exception);
+       "Compile every function on the stack with unwind tables.", NULL);
 }
 
-// Unwinds to the handler, or to the first finally block before it. Inlined, as each frame costs
-// time.
-__attribute__((always_inline)) _Noreturn static inline void unwind(struct raise *raise) {
-  for (struct attempt *attempt = __boxwood_handlers()->innermost; attempt != NULL;
+// Chooses where unwinding stops: at the handler, or at the first finally block before it.
+static void aim(struct stack *stack, struct raise *raise) {
+  for (struct attempt *attempt = stack->handlers.innermost; attempt != NULL;
        attempt = attempt->outer.innermost) {
     abandon_arrival(attempt);
     if (attempt == raise->target || attempt->has_finally) {
       attempt->arriving = raise;
-      break;
+      return;
     }
   }
+  stack->cancellation = raise;
+}
+
+void __boxwood_supersede(struct raise *raise) {
+  struct stack *stack = stack_of(__boxwood_handlers());
+  struct attempt *attempt = stack->handlers.innermost;
+  while (attempt != NULL && attempt->arriving == NULL) {
+    attempt = attempt->outer.innermost;
+  }
+  if (attempt != NULL) {
+    abandon_arrival(attempt);
+  } else {
+    __boxwood_release(&stack->cancellation);
+  }
+  aim(stack, raise);
+}
+
+// Inlined, as each frame costs time.
+__attribute__((always_inline)) _Noreturn static inline void unwind(struct raise *raise) {
+  struct stack *stack = stack_of(__boxwood_handlers());
+  aim(stack, raise);
+  stack->unwindings += 1;
   if (__asan_handle_no_return != NULL) {
     __asan_handle_no_return();
   }
-  raise->unwinding.exception_class = EXCEPTION_CLASS;
-  _Unwind_ForcedUnwind(&raise->unwinding, check_frame, raise);
+  stack->carrier.exception_class = EXCEPTION_CLASS;
+  _Unwind_ForcedUnwind(&stack->carrier, check_frame, stack);
   fail("Unwinding failed.", "The stack is damaged.", raise->exception);
 }
 
@@ -240,8 +277,10 @@ __attribute__((noinline)) static int run_body(int (*body)(void *), matcher *sele
   attempt.resume = resume;
   attempt.frame = frame;
   attempt.has_finally = has_finally;
+  attempt.unwindings = stack_of(attempt.handlers)->unwindings;
   attempt.arriving = NULL;
   if (__builtin_setjmp(attempt.landing)) {
+    stack_of(attempt.handlers)->unwindings = attempt.unwindings;
     *caught = attempt.arriving;
     return attempt.has_finally ? -1 : -(*caught)->handler;
   }

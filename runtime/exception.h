@@ -24,6 +24,13 @@ struct handlers {
 // The record of the running stack. Never inlined, since a stack may move to another kernel thread.
 struct handlers *__boxwood_handlers(void);
 
+// Grows when an exception starts to unwind this stack, and falls back when a handler or finally
+// block is reached. So a cleanup can tell whether an exception is what runs it.
+size_t __boxwood_unwindings(void);
+
+// From a cleanup that an exception runs: releases that exception, and has this one go on instead.
+void __boxwood_supersede(struct raise *raise);
+
 // Whether the dynamic type of an exception is the one named.
 int __boxwood_is_a(const void *exception, const char *identity);
 

@@ -104,6 +104,7 @@ final class CommandLine {
         readCommonOption(word);
       }
     }
+    RaceChecking.requireAlone(options);
     if (options.goal == Goal.PREPROCESSED) {
       options.preprocessorFlags.addAll(listingFlags);
     }
@@ -146,6 +147,8 @@ final class CommandLine {
       options.compilerCommand = word.substring("--cc=".length());
     } else if (word.startsWith("-XCFA,")) {
       readTranslatorOptions(word.substring("-XCFA,".length()));
+    } else if (word.startsWith(RaceChecking.OPTION)) {
+      RaceChecking.read(word, options);
     } else if (word.startsWith("-o")) {
       options.output = value("-o", word);
     } else if (word.startsWith("-x")) {

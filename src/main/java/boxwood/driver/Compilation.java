@@ -132,6 +132,7 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
       // Boxwood has already given this warning, under the same name.
       command.add("-Wno-self-assign");
     }
+    command.addAll(RaceChecking.compilerFlags(options, tools.compiler()));
     Collections.addAll(command, options.goal.flag(), "-x", "cpp-output", generated.toString());
     return finish(command, caller);
   }
@@ -143,6 +144,7 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
     }
     List<String> command = tools.compiler().command(options, caller);
     addSourceFlags(command);
+    command.addAll(RaceChecking.compilerFlags(options, tools.compiler()));
     if (source.language() != null) {
       Collections.addAll(command, "-x", source.language());
     }
@@ -155,6 +157,9 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
     List<String> command = new ArrayList<>(tools.compiler().command(options, caller));
     if (source.isCforall()) {
       command.addAll(tools.compiler().words().size(), CFORALL_SEMANTICS);
+    } else if (options.openCilk) {
+      // A Cforall exception that passes through must still wait for the children.
+      command.add(tools.compiler().words().size(), "-fexceptions");
     }
     return command;
   }

@@ -54,6 +54,11 @@ final class LibraryArchive {
     return folder.resolve("libboxwood.a");
   }
 
+  /** It defines some of the same symbols as {@link #file}, so it is an archive of its own. */
+  Path raceChecker() {
+    return folder.resolve("libboxwood-race.a");
+  }
+
   boolean isCurrent() {
     return isCurrent(LibrarySources.scan(tools.installation(), tools.compiler()), readManifest());
   }
@@ -61,7 +66,8 @@ final class LibraryArchive {
   private boolean isCurrent(Map<String, Long> sources, Map<String, Built> manifest) {
     return manifest.size() == sources.size()
         && findStale(sources, manifest).isEmpty()
-        && Files.exists(file());
+        && Files.exists(file())
+        && Files.exists(raceChecker());
   }
 
   /** Compiles what is stale; returns false after saying why it could not. */
@@ -100,7 +106,7 @@ final class LibraryArchive {
       }
     }
     boolean complete = manifest.size() == sources.size();
-    if (complete && !pack(manifest, caller)) {
+    if (complete && !(pack(manifest, file(), caller) && pack(manifest, raceChecker(), caller))) {
       return false;
     }
     writeManifest(manifest);
@@ -151,19 +157,21 @@ final class LibraryArchive {
     return arguments;
   }
 
-  private boolean pack(Map<String, Built> manifest, Caller caller) throws IOException {
+  private boolean pack(Map<String, Built> manifest, Path archive, Caller caller)
+      throws IOException {
     Path partial = folder.resolve("partial.a");
     Files.deleteIfExists(partial);
     var command = new ArrayList<>(List.of("ar", "qcsD", partial.toString()));
     for (String source : manifest.keySet()) {
-      if (Files.exists(object(source))) {
+      Path home = source.startsWith("runtime/race/") ? raceChecker() : file();
+      if (home.equals(archive) && Files.exists(object(source))) {
         command.add(object(source).toString());
       }
     }
     if (!tools.subprocesses().succeeds(command, caller)) {
       return false;
     }
-    Files.move(partial, file(), StandardCopyOption.ATOMIC_MOVE);
+    Files.move(partial, archive, StandardCopyOption.ATOMIC_MOVE);
     return true;
   }
 

@@ -31,6 +31,9 @@ record Linker(Toolchain tools, Options options, Caller caller) {
       // malloc does not pull in the heap tracker, which also defines it.
       Collections.addAll(command, "-pthread", "-lc", "-Wl,--push-state,--as-needed,--start-group");
       command.addAll(libraries);
+      if (options.checkRaces) {
+        Collections.addAll(command, RaceChecking.LINKER_FLAG, archive.raceChecker().toString());
+      }
       command.add(archive.file().toString());
       Collections.addAll(command, "-Wl,--end-group", "-latomic", "-ldl", "-lm", "-Wl,--pop-state");
     }

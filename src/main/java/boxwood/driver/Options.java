@@ -51,6 +51,9 @@ final class Options {
   /** Whether C files go through the front end too. */
   boolean translateC;
 
+  /** Whether the race checker takes the scheduler's place. */
+  boolean checkRaces;
+
   /** Whether OpenCilk's keywords need no header. */
   boolean openCilk;
 

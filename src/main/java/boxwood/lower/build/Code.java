@@ -32,6 +32,10 @@ public final class Code {
     this.link = link;
     if (link == null) {
       prologue.add(frame.declaration());
+      Closure closure = frame.closure();
+      if (closure != null) {
+        prologue.add(closure.unpackInto(this));
+      }
     }
   }
 
@@ -161,6 +165,14 @@ public final class Code {
     return local;
   }
 
+  /** As {@link #local}, for a variable whose declaration ends another list. */
+  Local localIn(List<CStmt> list, Name name, CType type) {
+    List<CStmt> before = divert(list);
+    Local local = local(name, type);
+    current = before;
+    return local;
+  }
+
   /** As {@link #local}, for a variable whose declaration a jump may pass. */
   public Local scopedLocal(Name name, CType type) {
     newest = local(name, type);
@@ -181,6 +193,12 @@ public final class Code {
       return local.name();
     }
     Frame holder = local.home().frame;
+    for (Frame inner = frame; inner != null && inner != holder; inner = inner.outer()) {
+      Closure closure = inner.closure();
+      if (closure != null) {
+        return closure.read(local, this);
+      }
+    }
     return holder.read(local, frameStruct(holder));
   }
 

@@ -23,6 +23,7 @@ public final class Frame {
   private final Structs structs;
   private final String owner;
   @Nullable private final Frame outer;
+  @Nullable private final Closure closure;
   private final Name variable = Name.variable("frame");
   private final List<CStmt> declaration = new ArrayList<>();
   private final List<CUnit.Field> fields = new ArrayList<>();
@@ -30,7 +31,9 @@ public final class Frame {
   @Nullable private CType.Named type;
   @Nullable private Local link;
 
-  public Frame(Structs structs, String owner, @Nullable Frame outer) {
+  /** The frame of a task has a closure, through which it reaches all that lies outside it. */
+  public Frame(Structs structs, String owner, @Nullable Frame outer, @Nullable Closure closure) {
+    this.closure = closure;
     this.structs = structs;
     this.owner = owner;
     this.outer = outer;
@@ -41,8 +44,16 @@ public final class Frame {
     return outer;
   }
 
-  /** The parameter that points to the outer frame. */
+  @Nullable
+  Closure closure() {
+    return closure;
+  }
+
+  /** The local that points to the outer frame. */
   Local link() {
+    if (link == null && closure != null && outer != null) {
+      link = closure.passFrame(outer);
+    }
     if (link == null) {
       throw new IllegalStateException("'" + owner + "' needs a frame that it was not given");
     }

@@ -61,6 +61,15 @@ public final class Jumps {
     pending.add(new Jump(label, gap));
   }
 
+  /** Whether some jump may pass this point, on its way to a label that is still to come. */
+  public boolean mayPass() {
+    boolean passes = !mustBeHere.isEmpty();
+    for (Jump jump : pending) {
+      passes |= !placed.containsKey(jump.label);
+    }
+    return passes;
+  }
+
   public Region open() {
     openRegions++;
     return new Region(pending.size(), placed.size());

@@ -7,7 +7,8 @@ import java.util.Locale;
 
 /**
  * What generated code uses of the runtime, and the helpers that are too small to call there. A unit
- * prints those that it uses, in this order. The declarations mirror runtime/abi.h.
+ * prints those that it uses, in this order. The declarations mirror runtime/abi.h and
+ * runtime/forkjoin/entry.h.
  */
 public enum Support {
   ABI_1(
@@ -19,6 +20,9 @@ public enum Support {
   AT_EXIT("void __boxwood_at_exit(void (*)(void));"),
   AT_THREAD_EXIT("void __boxwood_at_thread_exit(void (*)(void));"),
 
+  CLAIM("unsigned long *__boxwood_claim(unsigned long *);"),
+  UNCLAIM("void __boxwood_unclaim(unsigned long **);"),
+
   LAYOUT("struct __boxwood_layout { unsigned long size, alignment, shape; };"),
   PLACE(
       """
@@ -27,7 +31,7 @@ public enum Support {
         unsigned long offset = (start + alignment - 1) & -alignment;
         whole->size = offset + size > whole->size ? offset + size : whole->size;
         whole->alignment = alignment > whole->alignment ? alignment : whole->alignment;
-        whole->shape |= (shape & 0xf00000000) | (offset + size <= 16 ? (shape & 0xffffffff) << offset : 0);
+        whole->shape |= (shape & 0x8f00000000) | (offset + size <= 16 ? (shape & 0xffffffff) << offset : 0);
         return offset;
       }
       """,
@@ -66,9 +70,12 @@ public enum Support {
       """
       void __boxwood_construct_from_image(unsigned long, unsigned long, void *, const void *, unsigned long, unsigned long);
       static __inline__ void __boxwood_construct(unsigned long code, unsigned long environment, void *to, const void *from,
-          unsigned long size, unsigned long alignment) {
+          unsigned long size, unsigned long alignment, unsigned long shape) {
         if (code == (unsigned long)__boxwood_copy_bits) {
           __boxwood_copy(to, from, size);
+        } else if (shape & 0x8000000000) {
+          void *reference = to;
+          ((void (*)(void *, void *, void *, void *))code)((void *)environment, 0, &reference, (void *)from);
         } else {
           __boxwood_construct_from_image(code, environment, to, from, size, alignment);
         }
@@ -108,7 +115,56 @@ public enum Support {
   PROTECT("int __boxwood_protect(int (*)(void *), void *, void **);"),
   RELEASE("void __boxwood_release(void **);"),
   CONTINUE("void __boxwood_continue(void **) __attribute__((noreturn));"),
-  RETHROW("void __boxwood_rethrow(void *) __attribute__((noreturn));");
+  RETHROW("void __boxwood_rethrow(void *) __attribute__((noreturn));"),
+
+  MAY_QUEUE(
+      """
+      extern __thread int __boxwood_room __attribute__((tls_model("initial-exec")));
+      static __inline__ __attribute__((always_inline)) long __boxwood_may_queue(void *region) {
+        return __builtin_expect(region || __atomic_load_n(&__boxwood_room, 0), 0);
+      }
+      """),
+  QUEUE("void *__boxwood_queue(void *, void (*)(void *), void *, unsigned long, unsigned long);"),
+  SYNC(
+      """
+      void __boxwood_join(void *);
+      static __inline__ __attribute__((always_inline)) void __boxwood_sync(void **region) {
+        void *children = *region;
+        if (__builtin_expect(children != 0, 0)) {
+          *region = 0;
+          __boxwood_join(children);
+        }
+      }
+      """),
+  SYNC_FIRST(
+      """
+      static __inline__ __attribute__((always_inline)) void __boxwood_sync_first(void ***guard) {
+        __boxwood_sync(*guard);
+      }
+      """,
+      SYNC),
+  LOOP(
+      "void __boxwood_loop(void (*)(void *, unsigned long, unsigned long), void *, unsigned long, unsigned long);"),
+  ALLOCATE("void *__boxwood_allocate(unsigned long, unsigned long) __attribute__((malloc));"),
+  FREE(
+      """
+      static __inline__ void __boxwood_free(void **storage) {
+        __builtin_free(*storage);
+      }
+      """),
+  VIEW(
+      """
+      extern __thread void *__boxwood_views __attribute__((tls_model("initial-exec")));
+      void *__boxwood_find_view(void *) __attribute__((pure, nothrow));
+      static __inline__ void *__boxwood_view(void *key) {
+        return __boxwood_views ? __boxwood_find_view(key) : key;
+      }
+      """),
+  MAKE_VIEW(
+      """
+      void *__boxwood_make_view(void *, unsigned long, unsigned long, unsigned long, unsigned long, const void *, unsigned long)
+          __attribute__((cold, returns_nonnull));
+      """);
 
   private final String text;
 

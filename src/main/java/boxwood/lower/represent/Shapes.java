@@ -5,6 +5,7 @@ import boxwood.types.Enumeration;
 import boxwood.types.Field;
 import boxwood.types.Layout;
 import boxwood.types.Type;
+import boxwood.types.Types;
 import java.util.List;
 
 /**
@@ -15,12 +16,14 @@ public final class Shapes {
   public static final long MEMORY = 1L << 32;
   public static final long PINNED = 1L << 33;
 
+  public static final long REDUCER = 1L << 39;
+
   private static final long X87 = 1L << 34;
   private static final long WIDE_VECTOR = 1L << 35;
   private static final long SIGNED = 1L << 36;
   private static final long X87_PAIR = 1L << 37;
   private static final long DECAYS = 1L << 38;
-  private static final long INHERITED = MEMORY | PINNED | X87 | WIDE_VECTOR;
+  private static final long INHERITED = MEMORY | PINNED | X87 | WIDE_VECTOR | REDUCER;
   private static final int REGISTER_BYTES = 16;
 
   private Shapes() {}
@@ -29,7 +32,7 @@ public final class Shapes {
   public static long of(Type type, Erasure erasure) {
     Type bare =
         type.bare() instanceof Enumeration enumeration ? enumeration.representation() : type.bare();
-    long shape = bytes(bare, 0) | (erasure.isPinned(bare) ? PINNED : 0);
+    long shape = bytes(bare, 0) | identity(bare, erasure);
     if (bare instanceof Type.Array || bare == Basic.VA_LIST) {
       return shape | DECAYS;
     }
@@ -39,6 +42,14 @@ public final class Shapes {
     return bare == Basic.CHAR || bare == Basic.SIGNED_CHAR || bare == Basic.SHORT
         ? shape | SIGNED
         : shape;
+  }
+
+  /** The flags that say how much an object's address matters, known even for a dynamic type. */
+  public static long identity(Type type, Erasure erasure) {
+    if (!erasure.isPinned(type)) {
+      return 0;
+    }
+    return Types.holdsReducer(type) ? PINNED | REDUCER : PINNED;
   }
 
   private static boolean isX87(Basic basic) {

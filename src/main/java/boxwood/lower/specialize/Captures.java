@@ -2,18 +2,19 @@ package boxwood.lower.specialize;
 
 import boxwood.typed.Routine;
 import boxwood.typed.Variable;
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Tells the nested functions that need a frame from those that could stand at file scope. */
 final class Captures {
-  private final Map<Routine, Set<Object>> mentions = new HashMap<>();
+  private final Sharing sharing;
   private final Map<List<Object>, Boolean> answers = new HashMap<>();
+
+  Captures(Sharing sharing) {
+    this.sharing = sharing;
+  }
 
   /**
    * Whether the routine, or a nested one that it reaches, uses a local or the table of a function
@@ -24,19 +25,11 @@ final class Captures {
   }
 
   private boolean search(Routine start, Version outer) {
-    var seen = new HashSet<>(List.of(start));
-    var pending = new ArrayDeque<>(seen);
-    while (!pending.isEmpty()) {
-      for (Object mentioned : mentions.computeIfAbsent(pending.remove(), Mentions::of)) {
-        if (mentioned instanceof Routine nested) {
-          if (seen.add(nested)) {
-            pending.add(nested);
-          }
-        } else if (mentioned instanceof Variable variable
-            ? isLocalOf(variable, outer)
-            : outer.holderOf(mentioned) != null) {
-          return true;
-        }
+    for (Object mentioned : sharing.reach(List.of(start))) {
+      if (mentioned instanceof Variable variable
+          ? isLocalOf(variable, outer)
+          : outer.holderOf(mentioned) != null) {
+        return true;
       }
     }
     return false;

@@ -1,6 +1,7 @@
 package boxwood.lower.specialize;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.syntax.tree.Operator;
 import boxwood.typed.Initializer;
 import boxwood.typed.Length;
 import boxwood.typed.Routine;
@@ -18,22 +19,90 @@ import java.util.Set;
 
 /**
  * Collects the automatic variables, type variables, assumptions and nested routines that a body
- * names.
+ * names, and what it does that matters to a task.
  */
 final class Mentions {
   private final Set<Object> found = new HashSet<>();
   private final Set<Object> visited = new HashSet<>();
 
+  private final Set<Variable> declared = new HashSet<>();
+  private final Set<Variable> unsteady = new HashSet<>();
+  private boolean spawns;
+  private boolean mayLeave;
+
+  /** How many tasks and resumption handlers, which run while other code waits, lie around here. */
+  private int asides;
+
   private Mentions() {}
 
-  static Set<Object> of(Routine routine) {
+  static Mentions of(Statement.Block block) {
+    var mentions = new Mentions();
+    mentions.statement(block);
+    return mentions;
+  }
+
+  static Mentions of(Routine routine) {
     var mentions = new Mentions();
     Routine.Definition definition = routine.definition();
     if (definition != null) {
       mentions.type(definition.type());
       mentions.statement(definition.body());
     }
-    return mentions.found;
+    return mentions;
+  }
+
+  Set<Object> found() {
+    return found;
+  }
+
+  Set<Variable> declared() {
+    return declared;
+  }
+
+  boolean spawns() {
+    return spawns;
+  }
+
+  /** Whether a term calls a function or holds statements, and so may never yield its value. */
+  boolean mayLeave() {
+    return mayLeave;
+  }
+
+  /** Whether its address is taken, or a task or resumption handler stores into it. */
+  boolean mayChangeUnseen(Variable variable) {
+    return unsteady.contains(variable);
+  }
+
+  private void aside(Statement.Block block) {
+    asides++;
+    statement(block);
+    asides--;
+  }
+
+  private void noteUnsteady(Term object) {
+    switch (object) {
+      case Term.Load(Variable variable) -> unsteady.add(variable);
+      case Term.Sequence sequence -> noteUnsteady(sequence.value());
+      case Term.ComplexPart part -> noteUnsteady(part.operand());
+      default -> {}
+    }
+  }
+
+  private void noteChange(Term term) {
+    if (term instanceof Term.AddressOf pointer) {
+      noteUnsteady(pointer.object());
+    } else if (asides > 0 && term instanceof Term.Binary store && store.operator().isAssignment()) {
+      noteUnsteady(store.left());
+    } else if (asides > 0 && term instanceof Term.Unary step && isStep(step.operator())) {
+      noteUnsteady(step.operand());
+    }
+  }
+
+  private static boolean isStep(Operator operator) {
+    return switch (operator) {
+      case PRE_INCREMENT, POST_INCREMENT, PRE_DECREMENT, POST_DECREMENT -> true;
+      default -> false;
+    };
   }
 
   private void statements(List<Statement> statements) {
@@ -48,6 +117,7 @@ final class Mentions {
       case Statement.Block block -> statements(block.statements());
       case Statement.Evaluate evaluate -> term(evaluate.term());
       case Statement.Declare declare -> {
+        declared.add(declare.variable());
         type(declare.variable().type());
         initializer(declare.initializer());
         statements(declare.construction());
@@ -83,6 +153,7 @@ final class Mentions {
         use(exit.destructor());
       }
       case Statement.Asm asm -> {
+        asm.outputs().forEach(operand -> noteUnsteady(operand.value()));
         asm.outputs().forEach(operand -> term(operand.value()));
         asm.inputs().forEach(operand -> term(operand.value()));
       }
@@ -90,18 +161,26 @@ final class Mentions {
         statement(attempt.body());
         statement(attempt.cleanup());
         for (Statement.Handler handler : attempt.handlers()) {
+          declared.add(handler.caught());
+          asides++;
           term(handler.condition());
-          statement(handler.body());
+          asides--;
+          if (handler.resumption()) {
+            aside(handler.body());
+          } else {
+            statement(handler.body());
+          }
         }
       }
       case Statement.Spawn spawn -> {
         spawn.operands().forEach(this::statement);
-        statement(spawn.child());
+        spawns = true;
+        aside(spawn.child());
       }
       case Statement.SyncRegion region -> statement(region.body());
       case Statement.ParallelLoop loop -> {
         term(loop.count());
-        statement(loop.body());
+        aside(loop.body());
       }
       case Statement.Case _,
           Statement.Sync _,
@@ -132,6 +211,12 @@ final class Mentions {
       return;
     }
     type(term.type());
+    noteChange(term);
+    mayLeave |=
+        term instanceof Term.Call
+            || term instanceof Term.IndirectCall
+            || term instanceof Term.Builtin
+            || term instanceof Term.Statements;
     switch (term) {
       case Term.Load(Variable variable) -> {
         if (variable.storage() == Variable.Storage.AUTOMATIC) {

@@ -25,14 +25,15 @@ public final class Specializer {
   private static final int MOST_TYPE_PARTS = 200;
 
   private final boolean enabled;
-  private final Captures captures = new Captures();
+  private final Captures captures;
   private final Map<Target.Known, Target.Known> targets = new HashMap<>();
   private final Map<Target.Known, Version> chosen = new HashMap<>();
   private final Map<List<Object>, Version> originals = new HashMap<>();
   private final Map<Routine, Integer> recursiveClones = new HashMap<>();
   private int clones;
 
-  public Specializer(boolean enabled) {
+  public Specializer(boolean enabled, Sharing sharing) {
+    this.captures = new Captures(sharing);
     this.enabled = enabled;
   }
 

@@ -121,6 +121,10 @@ public final class Version implements Substitution {
     return substitutes;
   }
 
+  public int tableWords() {
+    return tableWords;
+  }
+
   public boolean hasTable() {
     return tableWords > 0;
   }

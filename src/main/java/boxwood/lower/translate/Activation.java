@@ -1,29 +1,69 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.lower.build.Closure;
 import boxwood.lower.build.Frame;
 import boxwood.lower.build.Local;
+import boxwood.lower.specialize.Sharing;
+import boxwood.lower.specialize.Target;
 import boxwood.lower.specialize.Version;
+import boxwood.typed.Statement;
 import boxwood.typed.Variable;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * What the C functions that make up one version of a routine share with each other and with those
  * nested in it.
  */
 final class Activation {
+  private final String name;
   private final Version version;
   @Nullable private final Activation outer;
   private final Frame frame;
   private final Map<Variable, Local> variables = new HashMap<>();
   @Nullable private Local table;
 
+  /** The code of a task, which gets an activation of its own since several may run at once. */
+  @Nullable private final Statement.Block task;
+
   Activation(Unit unit, String name, Version version, @Nullable Activation outer) {
+    this(unit, name, version, outer, null, null);
+  }
+
+  private Activation(
+      Unit unit,
+      String name,
+      Version version,
+      @Nullable Activation outer,
+      @Nullable Closure closure,
+      @Nullable Statement.Block task) {
+    this.name = name;
+    this.task = task;
     this.version = version;
     this.outer = outer;
-    this.frame = new Frame(unit.types.structs(), name, outer == null ? null : outer.frame);
+    this.frame = new Frame(unit.types.structs(), name, outer == null ? null : outer.frame, closure);
     unit.register(frame);
+  }
+
+  Activation forTask(Unit unit, Closure closure, Statement.Block block) {
+    return new Activation(unit, name, version, this, closure, block);
+  }
+
+  String name() {
+    return name;
+  }
+
+  boolean isTask() {
+    return task != null;
+  }
+
+  /** The activation whose frame a nested routine needs: its function's, or that of a task in it. */
+  Activation around(Target.Known nested, Sharing sharing) {
+    boolean encloses =
+        version == nested.outer() && (task == null || sharing.usesLocalOf(nested.routine(), task));
+    return encloses ? this : Objects.requireNonNull(outer).around(nested, sharing);
   }
 
   Version version() {
@@ -36,7 +76,7 @@ final class Activation {
 
   /** The activation, this one or one around it, of a version. */
   Activation of(@Nullable Version wanted) {
-    if (version == wanted) {
+    if (version == wanted && task == null) {
       return this;
     }
     if (outer == null) {

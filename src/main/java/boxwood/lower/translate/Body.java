@@ -8,12 +8,14 @@ import boxwood.emit.CStmt;
 import boxwood.emit.CType;
 import boxwood.emit.CUnit;
 import boxwood.emit.Name;
+import boxwood.lower.build.Closure;
 import boxwood.lower.build.Code;
 import boxwood.lower.build.Jumps;
 import boxwood.lower.represent.CTypes;
 import boxwood.lower.represent.Erasure;
 import boxwood.lower.specialize.Target;
 import boxwood.lower.specialize.Version;
+import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.typed.Use;
 import boxwood.types.Attribute;
@@ -48,9 +50,12 @@ final class Body {
   final Initializers initializers = new Initializers(this);
   final Variables variables = new Variables(this);
   final Statements statements = new Statements(this);
+  final Forks forks = new Forks(this);
+  final Views views = new Views(this);
   final Returns returns;
   final Tries tries;
 
+  private final Body root;
   private final boolean quiet;
   private final Span start;
   private final List<Name> parameters = new ArrayList<>();
@@ -66,7 +71,8 @@ final class Body {
     this.quiet = quiet;
     this.start = at;
     this.at = at;
-    Name link = whole == null ? null : Name.constant("link");
+    this.root = whole == null ? this : whole.root;
+    Name link = whole == null || whole.activation != activation ? null : Name.constant("link");
     if (link != null) {
       parameters.add(link);
     }
@@ -89,6 +95,20 @@ final class Body {
   /** An outlined part of this function. Its first parameter is the address of the frame. */
   Body part() {
     return new Body(unit, activation, this, at, quiet);
+  }
+
+  /**
+   * An outlined task, with a frame of its own. Its first parameter is the address of the closure.
+   */
+  Body task(Closure closure, Statement.Block block) {
+    var task = new Body(unit, activation.forTask(unit, closure, block), this, at, quiet);
+    task.parameter(closure.parameter());
+    return task;
+  }
+
+  /** The main C function of the routine that this is a part or task of. */
+  Body root() {
+    return root;
   }
 
   Name parameter(Name name) {

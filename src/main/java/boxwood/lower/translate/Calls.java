@@ -1,20 +1,25 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.emit.CBasic;
 import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
 import boxwood.emit.CType;
 import boxwood.emit.Name;
 import boxwood.lower.build.Operands;
 import boxwood.lower.represent.Erasure;
+import boxwood.lower.represent.Shapes;
 import boxwood.lower.specialize.Target;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Routine;
 import boxwood.typed.Term;
+import boxwood.typed.Variable;
 import boxwood.types.Basic;
 import boxwood.types.Type;
 import boxwood.types.Types;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -27,8 +32,15 @@ final class Calls {
 
   private final Body body;
 
+  /** Variables that stand for the temporaries of a spawned call. */
+  private final Set<Variable> parameterObjects = new HashSet<>(0);
+
   Calls(Body body) {
     this.body = body;
+  }
+
+  void passAsItself(Variable variable) {
+    parameterObjects.add(variable);
   }
 
   /** The result, which is {@code destination} if there is one. */
@@ -50,9 +62,36 @@ final class Calls {
       body.witnesses.copyConstruct(target, arguments.get(0), arguments.get(1));
       return CConstant.NOTHING;
     }
-    List<Operand> arguments = evaluate(call.arguments(), leavesArgumentsAlone(target));
+    boolean alone = leavesArgumentsAlone(target);
+    List<Operand> arguments =
+        copies && !alone ? evaluateCopy(call.arguments()) : evaluate(call.arguments(), alone);
     body.blame(call.at());
     return body.invocations.invoke(target, type.result(), arguments, destination);
+  }
+
+  /** A reducer is known by its address, so a source that holds one is never passed as an image. */
+  private List<Operand> evaluateCopy(List<Term> terms) {
+    Type type = body.typeOf(terms.get(1));
+    boolean holdsReducer = Types.holdsReducer(type);
+    if (holdsReducer || !body.erasure.isDynamic(type) || terms.get(1) instanceof Term.Temporary) {
+      return evaluate(terms, holdsReducer);
+    }
+    List<Operand> shared = evaluate(terms, true);
+    Name source = Name.variable("source");
+    body.code.add(
+        new CStmt.Declare(CBasic.ADDRESS, source, body.invocations.untyped(shared.get(1))));
+    CExpr flag =
+        new CExpr.Binary("&", body.measures.of(type).shape(), Measures.unsigned(Shapes.REDUCER));
+    CExpr image = body.places.scratch(type.bare());
+    body.code.add(
+        new CStmt.If(
+            new CExpr.Prefix("!", flag),
+            body.code.nested(
+                () -> {
+                  body.places.store(image, type, source.dereference());
+                  body.code.assign(source, image.address());
+                })));
+    return List.of(shared.getFirst(), new Operand(type, source.dereference(), true));
   }
 
   /** A generated constructor only passes images of its parameters on, so it needs none itself. */
@@ -117,7 +156,9 @@ final class Calls {
   }
 
   private Mode modeOf(Term term, Type type, boolean shared) {
-    if (term instanceof Term.Temporary || type.bare() == Basic.VA_LIST) {
+    if (term instanceof Term.Temporary
+        || type.bare() == Basic.VA_LIST
+        || (term instanceof Term.Load(Variable variable) && parameterObjects.contains(variable))) {
       return Mode.OBJECT;
     }
     if (!body.erasure.travelsByAddress(type)) {
@@ -168,8 +209,8 @@ final class Calls {
   CExpr builtin(String name, List<Term> terms, Type result) {
     var arguments = new ArrayList<CExpr>();
     if (name.equals("__builtin_va_start")) {
-      if (body.code.isPart()) {
-        throw body.unsupported("va_start in a try block");
+      if (body.root() != body) {
+        throw body.unsupported("va_start in a try block or in parallel code");
       }
       arguments.add(body.terms.value(terms.getFirst()));
       arguments.add(body.lastParameter());

@@ -47,10 +47,16 @@ final class FullExpressions {
     private final List<CStmt> statements = new ArrayList<>();
     private List<CStmt> surrounding = List.of();
     private boolean hasVariableArray;
+    @Nullable private Handover handover;
 
     private Scope(@Nullable Scope outer, List<CStmt> gap) {
       this.outer = outer;
       this.lasting = new Extent(gap);
+    }
+
+    /** While there is a handover, the temporaries go to a spawned child. */
+    void handOverTo(@Nullable Handover receiver) {
+      handover = receiver;
     }
 
     /** Whether destructors run at its end. */
@@ -71,6 +77,11 @@ final class FullExpressions {
     scope.surrounding = body.code.divert(scope.statements);
     current = scope;
     return scope;
+  }
+
+  @Nullable
+  Handover handover() {
+    return current == null ? null : current.handover;
   }
 
   void close(Scope scope) {

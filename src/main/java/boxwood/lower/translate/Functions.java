@@ -39,6 +39,7 @@ final class Functions {
   private final Map<Version, Callee> callees = new HashMap<>();
   private final Map<String, CUnit.Prototype> bySymbol = new HashMap<>();
   private final Map<Version, Activation> activations = new HashMap<>();
+  private final Map<Version, Activation> surroundings = new HashMap<>();
   private final Queue<Version> pending = new ArrayDeque<>();
   private final List<CUnit.Prototype> prototypes = new ArrayList<>();
   private final List<CUnit.Function> definitions = new ArrayList<>();
@@ -77,6 +78,11 @@ final class Functions {
     return callee;
   }
 
+  /** Says whose frame the link of a nested function points to. */
+  void nestIn(Version nested, Activation outer) {
+    surroundings.put(nested, outer);
+  }
+
   /**
    * A nested function is queued while the one around it is translated, and so finds all its locals.
    */
@@ -90,7 +96,10 @@ final class Functions {
             () -> {
               var activation =
                   new Activation(
-                      unit, version.target().name(), version, activations.get(version.outer()));
+                      unit,
+                      version.target().name(),
+                      version,
+                      surroundings.getOrDefault(version, activations.get(version.outer())));
               activations.put(version, activation);
               Definitions.define(
                   unit, activation, callee(version), isEntryPoint(version.target().routine()));

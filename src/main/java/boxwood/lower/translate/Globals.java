@@ -187,7 +187,7 @@ final class Globals {
     declarations.add(
         new CStmt.Declare(
             threaded ? "static __thread " : "static ",
-            CBasic.BOOL,
+            CBasic.SIZE,
             name,
             null,
             List.of(),

@@ -94,7 +94,7 @@ final class Invocations {
       hidden.add(body.witnesses.tableFor(known));
     }
     if (callee.signature().link()) {
-      hidden.add(body.code.frameAddress(body.activation.of(known.outer()).frame()));
+      hidden.add(link(known));
     }
     CExpr result =
         callC(callee.name(), callee.signature(), hidden, arguments, type.result(), destination);
@@ -104,6 +104,13 @@ final class Invocations {
             && destination == null
             && Types.targetOf(type.result()) != null;
     return recast ? result.as(body.types.ofValue(type.result())) : result;
+  }
+
+  /** The frame that a nested function takes. */
+  CExpr link(Target.Known nested) {
+    Activation outer = body.activation.around(nested, body.unit.sharing);
+    body.unit.functions.nestIn(body.unit.specializer.versionOf(nested, body.version), outer);
+    return body.code.frameAddress(outer.frame());
   }
 
   private CExpr moveBits(Type.Function type, List<Operand> arguments) {

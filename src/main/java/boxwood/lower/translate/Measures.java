@@ -209,8 +209,7 @@ final class Measures {
     Layout fixed = layoutOf(prefix);
     long end = fixed.offsets().getLast();
     long shape =
-        Shapes.truncate(Shapes.of(prefix, body.erasure), end)
-            | (body.erasure.isPinned(type) ? Shapes.PINNED : 0);
+        Shapes.truncate(Shapes.of(prefix, body.erasure), end) | Shapes.identity(type, body.erasure);
     Name place = body.unit.use(Support.PLACE);
     Name whole = Name.variable("layout");
     body.code.add(

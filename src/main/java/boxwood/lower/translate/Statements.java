@@ -1,7 +1,6 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Nullable;
-import boxwood.diagnostics.Rejection;
 import boxwood.emit.CBasic;
 import boxwood.emit.CConstant;
 import boxwood.emit.CExpr;
@@ -120,6 +119,7 @@ final class Statements {
     FullExpressions.Scope scope = body.fullExpressions.open();
     body.guards.arm(guard, body.terms.value(cleanup.object()));
     body.fullExpressions.close(scope);
+    body.forks.afterDeclaration(cleanup);
     return guard;
   }
 
@@ -129,7 +129,10 @@ final class Statements {
         body.moveTo(evaluate.at());
         body.fullExpressions.effect(evaluate.term());
       }
-      case Statement.Declare declaration -> body.variables.declare(declaration);
+      case Statement.Declare declaration -> {
+        body.variables.declare(declaration);
+        body.forks.afterDeclaration(declaration);
+      }
       case Statement.Block block -> block(block);
       case Statement.If choice -> choice(choice);
       case Statement.Return exit -> {
@@ -170,10 +173,10 @@ final class Statements {
         }
       }
       case Statement.Try attempt -> body.tries.attempt(attempt);
-      case Statement.Spawn spawn -> throw Rejection.unsupported(spawn.at(), "spawning");
-      case Statement.Sync sync -> throw Rejection.unsupported(sync.at(), "syncing");
-      case Statement.SyncRegion region -> throw Rejection.unsupported(region.at(), "spawning");
-      case Statement.ParallelLoop loop -> throw Rejection.unsupported(loop.at(), "parallel loops");
+      case Statement.Spawn spawn -> body.forks.spawn(spawn);
+      case Statement.Sync sync -> body.forks.sync(sync);
+      case Statement.SyncRegion region -> body.forks.region(region);
+      case Statement.ParallelLoop loop -> body.forks.loop(loop);
       case Statement.Rethrow rethrow -> body.tries.rethrow(rethrow);
     }
   }

@@ -26,6 +26,10 @@ import java.util.function.Consumer;
  * share its statics.
  */
 final class Statics {
+  // Memory orders, by number since generated code is not preprocessed.
+  private static final int ACQUIRE = 2;
+  private static final int RELEASE = 3;
+
   private final Body body;
 
   /** While a static object is constructed, takes each function that must run at exit. */
@@ -59,16 +63,40 @@ final class Statics {
             List.of("built", variable),
             () -> body.unit.globals.flag(variable.name() + "_built", threaded));
     Support registry = threaded ? Support.AT_THREAD_EXIT : Support.AT_EXIT;
+    once(
+        built,
+        () ->
+            construct(
+                declaration,
+                destroyer -> body.code.evaluate(body.unit.use(registry).call(destroyer))));
+  }
+
+  /**
+   * One thread claims the work and the others wait. If it throws, the next to arrive tries again.
+   */
+  private void once(Name state, Runnable work) {
+    Name claim = Name.variable("claim");
+    CExpr seen = Name.exact("__atomic_load_n", true).call(state.address(), CExpr.number(ACQUIRE));
+    CExpr finish =
+        Name.exact("__atomic_store_n", true)
+            .call(state.address(), CConstant.ONE, CExpr.number(RELEASE));
+    CStmt claiming =
+        CStmt.Declare.guard(
+            CBasic.SIZE.pointer(),
+            claim,
+            body.unit.use(Support.UNCLAIM),
+            body.unit.use(Support.CLAIM).call(state.address()));
+    List<CStmt> claimed =
+        body.code.nested(
+            () -> {
+              work.run();
+              body.code.evaluate(finish);
+            });
     body.code.add(
-        new CStmt.If(
-            new CExpr.Prefix("!", built),
-            body.code.nested(
-                () -> {
-                  construct(
-                      declaration,
-                      destroyer -> body.code.evaluate(body.unit.use(registry).call(destroyer)));
-                  body.code.assign(built, CConstant.ONE);
-                })));
+        new CStmt.For(
+            new CExpr.Binary("!=", seen, CConstant.ONE),
+            null,
+            List.of(claiming, new CStmt.If(claim, claimed))));
   }
 
   private void define(Statement.Declare declaration) {

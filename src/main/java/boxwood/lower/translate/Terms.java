@@ -123,7 +123,7 @@ final class Terms {
           body.measures.offset(body.version.apply(offset.instance()), offset.field().index());
       case Term.Dimension dimension ->
           body.measures.length(body.version.apply(dimension.variable()));
-      case Term.View _ -> throw body.unsupported("reducers");
+      case Term.View view -> body.views.lookUp(view);
       case Term.VaArg next -> nextArgument(next);
       case Term.ComplexPart part -> new CExpr.Part(part.imaginary(), value(part.operand()));
       case Term.LabelAddress address -> new CExpr.LabelAddress(body.jumps.refer(address.label()));

@@ -164,6 +164,7 @@ final class Tries {
 
   private Outlined outline(Consumer<Body> contents) {
     Body part = body.part();
+    body.forks.continueIn(part);
     Jumps.Region region = part.jumps.open();
     contents.accept(part);
     part.code.add(new CStmt.Return(CConstant.ZERO));

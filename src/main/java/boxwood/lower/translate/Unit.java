@@ -4,10 +4,13 @@ import boxwood.diagnostics.Log;
 import boxwood.diagnostics.Rejection;
 import boxwood.emit.CUnit;
 import boxwood.emit.Name;
+import boxwood.lower.build.Closure;
+import boxwood.lower.build.Code;
 import boxwood.lower.build.Frame;
 import boxwood.lower.build.Support;
 import boxwood.lower.represent.CTypes;
 import boxwood.lower.represent.Erasure;
+import boxwood.lower.specialize.Sharing;
 import boxwood.lower.specialize.Specializer;
 import boxwood.typed.Program;
 import boxwood.typed.Routine;
@@ -24,6 +27,7 @@ import java.util.function.Supplier;
 public final class Unit {
   final Erasure erasure = new Erasure();
   final CTypes types = new CTypes(erasure);
+  final Sharing sharing = new Sharing();
   final Specializer specializer;
   final Functions functions;
   final Globals globals;
@@ -34,9 +38,11 @@ public final class Unit {
   private final Map<List<Object>, Name> helpers = new HashMap<>();
   private final List<Frame> frames = new ArrayList<>();
 
+  private final List<Closure> closures = new ArrayList<>();
+
   private Unit(Program program, boolean specialize, Log log) {
     this.log = log;
-    specializer = new Specializer(specialize);
+    specializer = new Specializer(specialize, sharing);
     functions = new Functions(this, program);
     globals = new Globals(this, program.globals());
   }
@@ -59,6 +65,9 @@ public final class Unit {
   private CUnit finish() {
     for (Frame frame : frames) {
       frame.finish(types.definitions());
+    }
+    for (Closure closure : closures) {
+      types.definitions().add(closure.definition());
     }
     var texts = new ArrayList<String>();
     for (Support used : support) {
@@ -104,6 +113,12 @@ public final class Unit {
       helpers.put(key, name);
     }
     return name;
+  }
+
+  Closure closure(Code parent, String wish) {
+    var closure = new Closure(parent, types.structs().newTag(wish + "_closure"));
+    closures.add(closure);
+    return closure;
   }
 
   void register(Frame frame) {

@@ -122,6 +122,10 @@ final class Variables {
     if (statics.holds(temporary)) {
       return statics.temporary(temporary);
     }
+    Handover handover = body.fullExpressions.handover();
+    if (handover != null && temporary.extent() == Term.Extent.FULL_EXPRESSION) {
+      return handover.temporary(temporary);
+    }
     Type type = body.version.apply(variable.type());
     CExpr object =
         body.fullExpressions.hoisted(

@@ -210,7 +210,13 @@ final class Witnesses {
         body.unit
             .use(Support.CONSTRUCT)
             .call(
-                witness.code, witness.environment, to, from, measure.size(), measure.alignment()));
+                witness.code,
+                witness.environment,
+                to,
+                from,
+                measure.size(),
+                measure.alignment(),
+                measure.shape()));
   }
 
   /**

@@ -1,0 +1,23 @@
+#include "matmul.h"
+#include "tbb.h"
+
+#include <tbb/parallel_invoke.h>
+
+static void multiply(const struct product *whole) {
+  if (is_leaf(whole)) {
+    multiply_leaf(whole);
+    return;
+  }
+  struct product first;
+  struct product second;
+  if (!halve(whole, &first, &second)) {
+    multiply(&first);
+    multiply(&second);
+    return;
+  }
+  tbb::parallel_invoke([&] { multiply(&first); }, [&] { multiply(&second); });
+}
+
+int main(int count, char **arguments) {
+  return run(count, arguments, multiply);
+}

@@ -1,0 +1,211 @@
+package boxwood.lower.translate;
+
+import boxwood.diagnostics.Nullable;
+import boxwood.emit.CBasic;
+import boxwood.emit.CConstant;
+import boxwood.emit.CExpr;
+import boxwood.emit.CStmt;
+import boxwood.emit.Name;
+import boxwood.lower.build.Local;
+import boxwood.lower.build.Support;
+import boxwood.lower.specialize.Sharing;
+import boxwood.lower.specialize.Target;
+import boxwood.lower.specialize.Version;
+import boxwood.typed.Statement;
+import boxwood.typed.Term;
+import boxwood.typed.Variable;
+import boxwood.types.Type;
+import boxwood.types.Types;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Finds the running strand's view of a reducer. A range of a parallel loop is one strand, so there
+ * a reducer that is the same in every iteration is looked up once.
+ */
+final class Views {
+  /**
+   * A reduce callback that may be called after this function has returned.
+   *
+   * @param environment its hidden argument, or 0
+   * @param words how many words the runtime must copy from there, if it is a table
+   */
+  private record Reduction(CExpr code, CExpr environment, int words) {}
+
+  private final Body body;
+  private final Map<Term, Name> certain = new HashMap<>();
+
+  /** Null until the first use, which may never come. */
+  private final Map<Term, Name> remembered = new HashMap<>();
+
+  /** In the body of a loop, the code around it. */
+  @Nullable private Activation outside;
+
+  private List<Variable> steady = List.of();
+
+  Views(Body body) {
+    this.body = body;
+  }
+
+  /** Says that this function is one strand, in which those variables keep their values. */
+  void remember(Activation around, List<Variable> steadyVariables) {
+    outside = around;
+    steady = steadyVariables;
+  }
+
+  /**
+   * Before a loop, finds the views that every iteration is sure to update. With no call left in the
+   * loop, the C compiler can then keep the sum in a register.
+   */
+  void lookAhead(List<Statement> iteration) {
+    for (Statement statement : iteration) {
+      Term.View view =
+          statement instanceof Statement.Evaluate evaluate ? updated(evaluate.term()) : null;
+      if (view != null
+          && outside != null
+          && hasFixedValue(view.leftmost())
+          && !certain.containsKey(view.leftmost())) {
+        Name found = declare();
+        find(view, found);
+        certain.put(view.leftmost(), found);
+      }
+      if (statement instanceof Statement.Block block) {
+        lookAhead(block.statements());
+      }
+      if (!Sharing.runsThrough(statement)) {
+        return;
+      }
+    }
+  }
+
+  @Nullable
+  private static Term.View updated(Term term) {
+    return switch (term) {
+      case Term.View view -> view;
+      case Term.Cast cast -> updated(cast.operand());
+      case Term.Unary unary -> updated(unary.operand());
+      case Term.Binary binary -> updated(binary.left());
+      case Term.Member member -> updated(member.object());
+      case Term.Dereference object -> updated(object.pointer());
+      default -> null;
+    };
+  }
+
+  CExpr lookUp(Term.View view) {
+    boolean fixed = outside != null && hasFixedValue(view.leftmost());
+    Name known = fixed ? certain.get(view.leftmost()) : null;
+    Name found;
+    if (known != null) {
+      found = known;
+    } else if (fixed) {
+      found = remembered.computeIfAbsent(view.leftmost(), _ -> body.code.inPrologue(this::declare));
+      whenMissing(found, () -> find(view, found));
+    } else {
+      found = declare();
+      find(view, found);
+    }
+    return found.as(body.types.ofValue(body.typeOf(view)));
+  }
+
+  private Name declare() {
+    Name name = Name.variable("view");
+    body.code.add(new CStmt.Declare(CBasic.ADDRESS, name, CConstant.ZERO));
+    return name;
+  }
+
+  private void whenMissing(Name view, Runnable action) {
+    CExpr missing = Places.builtin("expect", new CExpr.Prefix("!", view), CConstant.ZERO);
+    body.code.add(new CStmt.If(missing, body.code.nested(action)));
+  }
+
+  /** The callbacks may be costly to make, so that waits until a view is needed. */
+  private void find(Term.View view, Name found) {
+    Name key =
+        body.code.spill(CBasic.ADDRESS, body.terms.value(view.leftmost()).as(CBasic.ADDRESS));
+    body.code.assign(found, body.unit.use(Support.VIEW).call(key));
+    whenMissing(
+        found,
+        () -> {
+          Type type = Objects.requireNonNull(Types.targetOf(body.typeOf(view)));
+          Measures.Measure measure = body.measures.of(type);
+          CExpr identity = body.terms.value(view.identity()).as(CBasic.SIZE);
+          Reduction reduction = reduction(view.reduce());
+          body.code.assign(
+              found,
+              body.unit
+                  .use(Support.MAKE_VIEW)
+                  .call(
+                      key,
+                      measure.size(),
+                      measure.alignment(),
+                      identity,
+                      reduction.code.as(CBasic.SIZE),
+                      reduction.environment,
+                      CExpr.number(reduction.words)));
+        });
+  }
+
+  /** A plain pointer to a function with a hidden argument would depend on this function's frame. */
+  private Reduction reduction(Term callback) {
+    Term bare = callback instanceof Term.Cast cast ? cast.operand() : callback;
+    if (bare instanceof Term.FunctionAddress address
+        && body.resolve(address.use()) instanceof Target.Known known
+        && !known.isClosed()) {
+      Version version = body.unit.specializer.versionOf(known, body.version);
+      Functions.Callee callee = body.unit.functions.callee(version);
+      if (callee.signature().table() && !callee.signature().link()) {
+        return new Reduction(callee.name(), lastingTable(known), version.tableWords());
+      }
+      if (callee.signature().link() && !callee.signature().table()) {
+        return new Reduction(callee.name(), body.invocations.link(known), 0);
+      }
+    }
+    return new Reduction(body.terms.value(callback), CConstant.ZERO, 0);
+  }
+
+  /** The witnesses in a table may need the frame that made it, and a task's frame is brief. */
+  private CExpr lastingTable(Target.Known known) {
+    Body root = body.root();
+    if (root == body || known.outer() != null) {
+      return body.witnesses.tableFor(known);
+    }
+    Local table =
+        root.code.inPrologue(
+            () -> {
+              CExpr address = root.witnesses.tableFor(known).as(CBasic.ADDRESS);
+              return root.code.local(root.code.spill(CBasic.ADDRESS, address), CBasic.ADDRESS);
+            });
+    return body.code.read(table);
+  }
+
+  private boolean hasFixedValue(Term term) {
+    return switch (term) {
+      case Term.IntegerConstant _ -> true;
+      case Term.Load(Variable variable) -> steady.contains(variable) && isOutside(variable);
+      case Term.AddressOf pointer -> hasFixedAddress(pointer.object());
+      case Term.Cast cast ->
+          cast.operand().type().bare() instanceof Type.Array
+              ? hasFixedAddress(cast.operand())
+              : hasFixedValue(cast.operand());
+      default -> false;
+    };
+  }
+
+  private boolean hasFixedAddress(Term term) {
+    return switch (term) {
+      case Term.Load(Variable variable) ->
+          variable.storage() != Variable.Storage.AUTOMATIC || isOutside(variable);
+      case Term.Member member -> hasFixedAddress(member.object());
+      case Term.Dereference object -> hasFixedValue(object.pointer());
+      case Term.Subscript element ->
+          hasFixedValue(element.base()) && hasFixedValue(element.index());
+      default -> false;
+    };
+  }
+
+  private boolean isOutside(Variable variable) {
+    return outside != null && outside.lookup(variable) != null;
+  }
+}
