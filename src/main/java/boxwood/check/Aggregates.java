@@ -17,7 +17,6 @@ import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -74,13 +73,7 @@ final class Aggregates {
   }
 
   private static boolean isUnion(TypeSyntax.Aggregate syntax) {
-    return switch (syntax.kind()) {
-      case UNION -> true;
-      case STRUCT, EXCEPTION -> false;
-      case GENERATOR, COROUTINE, MONITOR, THREAD ->
-          throw Rejection.unsupported(
-              syntax.at(), "'" + syntax.kind().name().toLowerCase(Locale.ROOT) + "' types");
-    };
+    return syntax.kind() == TypeSyntax.AggregateKind.UNION;
   }
 
   private static List<ForallSyntax> clausesOf(
@@ -151,6 +144,10 @@ final class Aggregates {
           new ExceptionTypes(site).declareTable(aggregate, own),
           -1,
           List.of());
+    }
+    if (ActiveTypes.isActive(syntax.kind())) {
+      site.attempt(
+          () -> new ActiveTypes(site, syntax.at()).open(syntax.kind(), aggregate, own, fields));
     }
     var hierarchies = new Hierarchies(site);
     if (!syntax.permits().isEmpty()) {

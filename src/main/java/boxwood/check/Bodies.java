@@ -2,7 +2,9 @@ package boxwood.check;
 
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Decl;
+import boxwood.syntax.tree.Operator;
 import boxwood.syntax.tree.TypeSyntax;
 import boxwood.typed.Assumption;
 import boxwood.typed.Initializer;
@@ -45,18 +47,51 @@ final class Bodies {
     List<Variable> parameters = parameters(written);
     MemberTracker tracker = MemberTracker.of(site, routine.name(), type, parameters);
     frame.track(tracker);
-    Statement.Block body =
-        frame
-            .forks()
-            .region(
-                declarator.at(),
-                () -> frame.block(() -> emitBody(definition, written.resultName())));
-    frame.jumps().verify(site.unit());
-    if (tracker != null) {
-      var statements = frame.collect(() -> tracker.emitPrologue(declarator.at()));
-      statements.add(body);
-      body = new Statement.Block(statements);
+    Suspensions suspensions = Suspensions.of(site, routine, parameters);
+    frame.setSuspensions(suspensions);
+    Term built =
+        tracker != null && routine.name().equals(Operator.CONSTRUCT.identifier())
+            ? Terms.referent(new Term.Load(parameters.getFirst()))
+            : null;
+    var epilogue = new Jumps.Target("built");
+    if (built != null && ActiveTypes.hasEpilogue(built.type())) {
+      frame.setEpilogue(epilogue);
     }
+    Span at = declarator.at();
+    Statement.Block inner =
+        frame.block(
+            () -> {
+              site.attempt(() -> enterMonitors(at, written, parameters));
+              frame.emit(
+                  frame
+                      .forks()
+                      .region(
+                          at, () -> frame.block(() -> emitBody(definition, written.resultName()))));
+            });
+    List<Statement> ending = frame.collect(() -> Statements.placeIfUsed(site, at, epilogue));
+    frame.jumps().verify(site.unit());
+    Statement.Block body =
+        frame.block(
+            () -> {
+              if (tracker != null) {
+                tracker.emitPrologue(at);
+              }
+              if (suspensions != null) {
+                frame.emit(suspensions.dispatch(at));
+              }
+              frame.emit(inner.statements().size() == 1 ? inner.statements().getFirst() : inner);
+              ending.forEach(frame::emit);
+              if (built != null
+                  && frame.epilogue() != null
+                  && !Objects.requireNonNull(tracker).delegates()) {
+                new ActiveTypes(site, at).emitEpilogue(built);
+              }
+            });
+    body =
+        body.statements().size() == 1
+                && body.statements().getFirst() instanceof Statement.Block only
+            ? only
+            : body;
     List<Type> parameterTypes =
         parameters.stream().map(parameter -> Types.unqualified(parameter.type())).toList();
     routine.define(
@@ -66,6 +101,18 @@ final class Bodies {
             assumptions,
             frame.result(),
             body));
+  }
+
+  private void enterMonitors(Span at, TypeSyntax.Function written, List<Variable> parameters) {
+    var objects = new ArrayList<Term>();
+    for (int index = 0; index < parameters.size(); index++) {
+      if (Exclusions.isMutex(written.parameters().get(index))) {
+        objects.add(Terms.referent(new Term.Load(parameters.get(index))));
+      }
+    }
+    if (!objects.isEmpty()) {
+      new Exclusions(site, at).emitEntry(routine.name(), objects);
+    }
   }
 
   private void emitBody(Decl.FunctionDefinition definition, @Nullable String resultName) {

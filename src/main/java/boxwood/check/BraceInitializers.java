@@ -35,7 +35,7 @@ final class BraceInitializers {
       first = index;
       while (type instanceof Type.Instance instance
           && first < count()
-          && instance.aggregate().fields().get((int) first).isSkipped()) {
+          && isHidden(instance.aggregate().fields().get((int) first))) {
         first++;
       }
       last = first;
@@ -110,6 +110,10 @@ final class BraceInitializers {
     return items.size() == 1 && items.getFirst().path().isEmpty()
         ? new Initializer.Whole(items.getFirst().value())
         : new Initializer.Parts(items);
+  }
+
+  private static boolean isHidden(Field field) {
+    return field.isSkipped() || field.isDescriptor();
   }
 
   private static boolean isAggregate(Type type) {

@@ -70,7 +70,14 @@ final class Calls {
   /** A call that the compiler makes, of a function that the library declares. */
   Term call(String name, List<Term> arguments) {
     return Contexts.build(
-        at, new Contexts(site).settle(at, byName(name, readingsOf(arguments), null)));
+        at,
+        new Contexts(site)
+            .settle(
+                at,
+                byName(
+                    name,
+                    readingsOf(arguments).stream().map(new ExtraReadings(site, at)::addTo).toList(),
+                    null)));
   }
 
   /** As {@link #call}, choosing among these functions alone. */
@@ -93,7 +100,7 @@ final class Calls {
                     null)));
   }
 
-  private static List<List<Reading>> readingsOf(List<Term> terms) {
+  static List<List<Reading>> readingsOf(List<Term> terms) {
     return terms.stream().map(term -> List.of(Reading.of(term))).toList();
   }
 

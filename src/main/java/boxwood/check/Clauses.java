@@ -13,9 +13,11 @@ import boxwood.typed.Term;
 import boxwood.types.Assertion;
 import boxwood.types.Basic;
 import boxwood.types.Forall;
+import boxwood.types.Layout;
 import boxwood.types.Substitution;
 import boxwood.types.Type;
 import boxwood.types.TypeVariable;
+import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -158,10 +160,28 @@ final class Clauses {
         Type.Function function = Entry.functionIn(type);
         if (function != null) {
           FunctionDeclarations.checkShape(declarator.at(), name, function);
+          checkVariadic(declarator.at(), function);
         }
         add(new Assertion(declarator.at(), name, function == null ? type : function, trait));
       }
     }
+  }
+
+  /** A variadic witness is called as it is, with no adapter to pass values by address. */
+  private void checkVariadic(Span at, Type.Function function) {
+    if (function.variadic()
+        && (isPolymorphicValue(function.result())
+            || function.parameters().stream().anyMatch(Clauses::isPolymorphicValue))) {
+      site.unit()
+          .report(
+              Diagnostic.error(
+                      at, "an assertion with '...' cannot take or return a polymorphic value")
+                  .withHint("take a 'va_list', or pass the value by reference"));
+    }
+  }
+
+  private static boolean isPolymorphicValue(Type type) {
+    return Types.mentionsVariable(type) && Layout.of(type) == null;
   }
 
   private static void declare(Scope scope, TypeVariable variable, Span at) {

@@ -232,9 +232,9 @@ final class Declarations {
     String name = Objects.requireNonNullElse(declarator.name(), "");
     Type earlier = site.scope().typeHere(name);
     if (earlier != null
-        && (!Unifier.same(earlier, type)
-            || hasLength(earlier) != hasLength(type)
-            || Types.isVariablyModified(type))) {
+        && !earlier.equals(type)
+        && !(site.isC() && Unifier.same(earlier, type))
+        && declarator.at().origin() != SourceText.Origin.SYSTEM) {
       throw new Rejection(
           declarator.at(), "'" + name + "' already names the type " + TypeNames.quoted(earlier));
     }
@@ -246,9 +246,5 @@ final class Declarations {
     if (earlier == null) {
       site.scope().declareType(name, type);
     }
-  }
-
-  private static boolean hasLength(Type type) {
-    return type.bare() instanceof Type.Array array && array.length() != null;
   }
 }

@@ -97,8 +97,7 @@ final class Expressions {
           pruned(expr, new Conditionals(site, at).conditional(conditional));
       case Expr.Comma comma -> new Conditionals(site, at).comma(comma);
       case Expr.Cast cast -> new Casts(site, at).cast(cast);
-      case Expr.DescriptorCast _ ->
-          throw Rejection.unsupported(at, "coroutines, monitors and threads");
+      case Expr.DescriptorCast cast -> new ActiveTypes(site, at).descriptorCast(cast);
       case Expr.CompoundLiteral literal -> List.of(new CompoundLiterals(site, at).reading(literal));
       case Expr.Measurement measurement -> new Measurements(site, at).measure(measurement);
       case Expr.OffsetOf offset -> one(new Measurements(site, at).offset(offset));

@@ -36,6 +36,9 @@ final class Frame {
   private Evaluation evaluation = Evaluation.ONCE;
   private Term.Extent extent = Term.Extent.FULL_EXPRESSION;
   @Nullable private MemberTracker tracker;
+  @Nullable private Suspensions suspensions;
+  @Nullable private Jumps.Target epilogue;
+  private List<Term> monitors = List.of();
   private int temporaries;
   private boolean unevaluated;
   private boolean buildsParts;
@@ -105,6 +108,35 @@ final class Frame {
 
   void track(@Nullable MemberTracker members) {
     tracker = members;
+  }
+
+  /** Present in a generator's {@code main}. */
+  @Nullable
+  Suspensions suspensions() {
+    return suspensions;
+  }
+
+  void setSuspensions(@Nullable Suspensions points) {
+    suspensions = points;
+  }
+
+  /** Where {@code return} goes, in a constructor that has something to do at its end. */
+  @Nullable
+  Jumps.Target epilogue() {
+    return epilogue;
+  }
+
+  void setEpilogue(Jumps.Target target) {
+    epilogue = target;
+  }
+
+  /** The objects of the function's mutex parameters. */
+  List<Term> monitors() {
+    return monitors;
+  }
+
+  void setMonitors(List<Term> objects) {
+    monitors = objects;
   }
 
   /** Adds to the block in hand, and so ahead of any statement still being checked. */

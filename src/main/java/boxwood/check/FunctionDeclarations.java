@@ -83,6 +83,12 @@ final class FunctionDeclarations {
       entry.setDefaults(Defaults.of(written.parameters(), site.scope()));
     }
     noteLifetimeFunction(type);
+    if (declarator.type() instanceof TypeSyntax.Function written) {
+      site.attempt(() -> Exclusions.checkDeclaration(at, name, type, written));
+    }
+    if (entry == fresh && name.equals("receive")) {
+      new ActiveTypes(site, at).declareSend(type);
+    }
     if (declarator.style() == Decl.InitStyle.DELETED) {
       ObjectDeclarations.claimDefinition(entry, at);
       entry.delete("it is deleted here");

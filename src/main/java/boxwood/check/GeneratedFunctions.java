@@ -111,7 +111,7 @@ final class GeneratedFunctions implements LifetimeFunctions {
   private void addFieldConstructors(Type.Instance instance, int values, List<Entry> entries) {
     if (partTypes.isEmpty()) {
       for (Field field : instance.aggregate().fields()) {
-        if (!field.isSkipped()) {
+        if (!field.isSkipped() && !field.isDescriptor()) {
           partTypes.add(Types.unqualified(Types.decay(Reducers.viewOf(field.type()))));
         }
       }
@@ -145,6 +145,10 @@ final class GeneratedFunctions implements LifetimeFunctions {
             // Cleanups run in reverse, and a tuple is destroyed first to last.
             (self instanceof Type.Tuple ? parts.reversed() : parts)
                 .forEach(operations::destroyAtExit);
+            if (ActiveTypes.excludes(self)) {
+              new Exclusions(body, at)
+                  .emitEntry(operator.identifier(), List.of(Terms.referent(parameters.getFirst())));
+            }
           }
         });
   }
@@ -227,6 +231,9 @@ final class GeneratedFunctions implements LifetimeFunctions {
         false,
         (body, parameters) -> {
           List<Term> parts = parts(Terms.referent(parameters.getFirst()));
+          if (parts.getFirst() instanceof Term.Member first && first.field().isDescriptor()) {
+            new MemberOperations(body, at).construct(parts.removeFirst(), null);
+          }
           if (isUnion() && !(parts.getFirst().type().bare() instanceof Type.Array)) {
             body.frame()
                 .emit(
@@ -255,24 +262,29 @@ final class GeneratedFunctions implements LifetimeFunctions {
         new Synthesis(
             site, at, operator.identifier(), new Type.Function(needed, result, parameters, false));
     var shown = new Type.Function(clause, result, parameters, false);
+    BiConsumer<Site, List<Term>> whole =
+        operator == Operator.CONSTRUCT
+            ? (inner, arguments) -> construct(inner, arguments, body)
+            : body;
     if (isLate()) {
-      return synthesis.lateEntry(
-          shown,
-          (inner, arguments) -> {
-            if (operator == Operator.CONSTRUCT) {
-              Kinds.emitTagging(inner, at, Terms.referent(arguments.getFirst()));
-            }
-            body.accept(inner, arguments);
-          });
+      return synthesis.lateEntry(shown, whole);
     }
     return synthesis.entry(
         shown,
-        body,
+        whole,
         calls -> {
           if (mayBeTrivial && calls.stream().allMatch(call -> isTrivialGiven(call, needed))) {
             synthesis.routine().markTrivial();
           }
         });
+  }
+
+  /** What every constructor does before and after it builds the members. */
+  private void construct(Site body, List<Term> parameters, BiConsumer<Site, List<Term>> members) {
+    Term object = Terms.referent(parameters.getFirst());
+    Kinds.emitTagging(body, at, object);
+    members.accept(body, parameters);
+    new ActiveTypes(body, at).emitEpilogue(object);
   }
 
   /** Whether the use is trivial provided that the function's own assumptions are. */

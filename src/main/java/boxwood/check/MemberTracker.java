@@ -68,6 +68,11 @@ final class MemberTracker {
     return pointer instanceof Term.Load load && load.variable() == receiver;
   }
 
+  /** Whether another function of the same kind does this one's work on the members. */
+  boolean delegates() {
+    return delegates;
+  }
+
   /** Whether the term is a member of the object being constructed or destroyed. */
   boolean isOwnMember(Term term) {
     return term instanceof Term.Member member && isReceiver(member.object());

@@ -119,6 +119,20 @@ final class Members {
     return false;
   }
 
+  /** As {@link #embeds}, for the struct of that name. */
+  static boolean embedsNamed(Type outer, String name) {
+    if (outer.bare() instanceof Type.Instance instance) {
+      for (Field field : instance.aggregate().fields()) {
+        if (field.isInline()
+            && field.type().bare() instanceof Type.Instance inner
+            && (name.equals(inner.aggregate().name()) || embedsNamed(inner, name))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   List<Reading> component(List<Reading> tuples, int index) {
     var readings = new ArrayList<Reading>();
     for (Reading tuple : tuples) {

@@ -139,12 +139,15 @@ final class Statements {
           breakable(stmt, names, () -> frame.emit(region(scope.body(), "a 'cilk_scope'", false)));
       case Stmt.ParallelLoop loop ->
           within(inner -> new ParallelLoops(inner.site, loop).check(names));
-      case Stmt.Suspend _ -> throw Rejection.unsupported(stmt.at(), "'suspend'");
-      case Stmt.Mutex _ -> throw Rejection.unsupported(stmt.at(), "the 'mutex' statement");
-      case Stmt.WaitFor _ -> throw Rejection.unsupported(stmt.at(), "'waitfor'");
-      case Stmt.WaitUntil _ -> throw Rejection.unsupported(stmt.at(), "'waituntil'");
-      case Stmt.Corun _ -> throw Rejection.unsupported(stmt.at(), "'corun'");
-      case Stmt.Cofor _ -> throw Rejection.unsupported(stmt.at(), "'cofor'");
+      case Stmt.Suspend suspend -> Suspensions.suspend(site, suspend);
+      case Stmt.Mutex mutex ->
+          enclosed(stmt, names, inner -> new Exclusions(inner, stmt.at()).statement(mutex));
+      case Stmt.WaitFor wait ->
+          enclosed(stmt, names, inner -> new Exclusions(inner, stmt.at()).waitFor(wait));
+      case Stmt.WaitUntil wait ->
+          enclosed(stmt, names, inner -> new Selections(inner, stmt.at()).waitUntil(wait));
+      case Stmt.Corun run -> new Coruns(site, stmt.at()).run(run);
+      case Stmt.Cofor loop -> within(inner -> new Coruns(inner.site, stmt.at()).loop(loop.loop()));
       case Stmt.Unsupported unsupported ->
           throw Rejection.unsupported(stmt.at(), unsupported.construct());
     }
@@ -159,6 +162,11 @@ final class Statements {
   /** Runs a step in a block and scope of its own. */
   private void within(Consumer<Statements> step) {
     frame.emit(frame.block(() -> step.accept(new Statements(site.nested()))));
+  }
+
+  /** As {@link #within}, for a statement that a labelled {@code break} may leave. */
+  private void enclosed(Stmt statement, List<String> names, Consumer<Site> step) {
+    breakable(statement, names, () -> within(inner -> step.accept(inner.site)));
   }
 
   private void labelled(Stmt.Labelled labelled, List<String> outer) {
@@ -317,7 +325,11 @@ final class Statements {
     Expr value = exit.value();
     if (Types.isVoid(type)) {
       evaluate(exit.at(), value == null ? Terms.NOTHING : contexts.discarded(value));
-      frame.emit(new Statement.Return(exit.at(), null));
+      Jumps.Target epilogue = frame.epilogue();
+      frame.emit(
+          epilogue == null
+              ? new Statement.Return(exit.at(), null)
+              : jumps.jump(exit.at(), epilogue));
     } else if (site.isC()) {
       frame.emit(
           new Statement.Return(exit.at(), value == null ? null : contexts.converted(value, type)));

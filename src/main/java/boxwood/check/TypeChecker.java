@@ -7,6 +7,9 @@ import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.ForallSyntax;
 import boxwood.syntax.tree.Operand;
 import boxwood.syntax.tree.TypeSyntax;
+import boxwood.typed.Length;
+import boxwood.typed.Term;
+import boxwood.types.Aggregate;
 import boxwood.types.Basic;
 import boxwood.types.CommonTypes;
 import boxwood.types.Forall;
@@ -109,7 +112,10 @@ final class TypeChecker {
             case VOLATILE -> Qualifiers.VOLATILE;
             case RESTRICT -> Qualifiers.RESTRICT;
             case ATOMIC -> Qualifiers.ATOMIC;
-            case MUTEX -> throw Rejection.unsupported(at, "mutex parameters");
+            case MUTEX ->
+                throw new Rejection(
+                    at,
+                    "'mutex' applies only to a parameter that is a plain reference, as in 'M & mutex m'");
           };
     }
     return bits;
@@ -141,6 +147,12 @@ final class TypeChecker {
     }
     Type type = scope.typeHere(syntax.name());
     Tag tag = scope.tagHere(syntax.name());
+    Aggregate home = tag == null || tag.aggregate() == null ? null : tag.aggregate().outer();
+    if (type == null && home != null && home != scope.owner() && home.name() != null) {
+      throw new Rejection(
+          Diagnostic.error(syntax.at(), "there is no type '" + syntax.name() + "' here")
+              .withHint("write '" + home.name() + "." + syntax.name() + "'"));
+    }
     if (tag != null && (type == null || syntax.arguments() != null)) {
       return new Aggregates(site).instantiate(syntax.at(), tag, syntax.arguments(), outer, this);
     }
@@ -178,11 +190,19 @@ final class TypeChecker {
   private Type array(TypeSyntax.Array syntax) {
     Type length =
         syntax.length() == null ? null : new Lengths(site).check(syntax.length(), inPrototype);
+    if (syntax.bracket() == TypeSyntax.Bracket.STARRED) {
+      if (!inPrototype) {
+        throw new Rejection(syntax.at(), "'[*]' belongs only in a function's prototype");
+      }
+      length = new Length(Term.IntegerConstant.of(Basic.SIZE, 1), "*", null, true);
+    }
+    if (syntax.element() instanceof TypeSyntax.Array inner
+        && (inner.bracket() == TypeSyntax.Bracket.STATIC || !inner.qualifiers().isEmpty())) {
+      throw new Rejection(
+          inner.at(), "'static' and qualifiers belong only in a parameter's first brackets");
+    }
     Type element = check(syntax.element());
-    boolean starred = inPrototype && element.bare() instanceof Type.Array;
-    if (!Types.isComplete(element)
-        && !starred
-        && !(inPrototype && element.bare() instanceof TypeVariable)) {
+    if (!Types.isComplete(element) && !(inPrototype && element.bare() instanceof TypeVariable)) {
       throw new Rejection(
           syntax.at(),
           "an array cannot have elements of the "
@@ -222,6 +242,7 @@ final class TypeChecker {
     var parameters = new ArrayList<Type>(syntax.parameters().size());
     for (TypeSyntax.Parameter parameter : syntax.parameters()) {
       Type type = checker.parameter(parameter);
+      refuseDefaults(parameter.type());
       if (Types.isVoid(type)) {
         if (syntax.parameters().size() == 1 && parameter.name() == null) {
           break;
@@ -247,16 +268,54 @@ final class TypeChecker {
     return new Type.Function(Forall.NONE, Types.unqualified(result), parameters, syntax.variadic());
   }
 
+  /** Only a declared function has default arguments: a call through a pointer cannot know them. */
+  private void refuseDefaults(TypeSyntax type) {
+    TypeSyntax inner = Declarations.specifierOf(type);
+    if (inner instanceof TypeSyntax.Pointer pointer) {
+      refuseDefaults(pointer.target());
+    } else if (inner instanceof TypeSyntax.Function function) {
+      for (TypeSyntax.Parameter parameter : function.parameters()) {
+        if (parameter.defaultValue() != null) {
+          site.unit()
+              .report(
+                  Diagnostic.error(
+                      parameter.at(), "a pointer to a function cannot have default arguments"));
+        }
+      }
+    }
+  }
+
   /** The type that the parameter has as a variable. */
   Type parameter(TypeSyntax.Parameter parameter) {
+    TypeSyntax written = withoutMutex(parameter);
     Type type =
         parameter.forall() == null
-            ? check(parameter.type())
-            : polymorphic(parameter.type(), List.of(parameter.forall()));
+            ? check(written)
+            : polymorphic(written, List.of(parameter.forall()));
     type = Types.decay(new Attributes(site).adjust(type, parameter.attributes()));
     return parameter.type() instanceof TypeSyntax.Array array
         ? Types.qualify(type, qualifiers(array.at(), array.qualifiers()))
         : type;
+  }
+
+  /** Locking is the callee's business, and no part of its type. */
+  private static TypeSyntax withoutMutex(TypeSyntax.Parameter parameter) {
+    if (Exclusions.isMutex(parameter)
+        && parameter.type()
+            instanceof
+            TypeSyntax.Qualified(
+                Span at,
+                TypeSyntax.Reference reference,
+                List<TypeSyntax.Qualifier> qualifiers)
+        && !(reference.target() instanceof TypeSyntax.Reference)) {
+      return new TypeSyntax.Qualified(
+          at,
+          reference,
+          qualifiers.stream()
+              .filter(qualifier -> qualifier != TypeSyntax.Qualifier.MUTEX)
+              .toList());
+    }
+    return parameter.type();
   }
 
   /** The type of a function, or of a pointer to one, under {@code forall} clauses. */

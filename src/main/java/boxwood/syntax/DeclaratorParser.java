@@ -138,12 +138,13 @@ final class DeclaratorParser extends AreaParser {
       isStatic = isStatic || in.accept(TokenKind.STATIC);
       grammar.attributes.skip();
     }
-    if (in.kind(1) == TokenKind.RIGHT_BRACKET) {
-      in.accept(TokenKind.STAR);
+    TypeSyntax.Bracket bracket = isStatic ? TypeSyntax.Bracket.STATIC : TypeSyntax.Bracket.PLAIN;
+    if (in.kind(1) == TokenKind.RIGHT_BRACKET && in.accept(TokenKind.STAR)) {
+      bracket = TypeSyntax.Bracket.STARRED;
     }
     Expr length = in.at(TokenKind.RIGHT_BRACKET) && !isStatic ? null : length();
     in.expect(TokenKind.RIGHT_BRACKET);
-    return new Shape.Dimension(in.from(first), length, qualifiers);
+    return new Shape.Dimension(in.from(first), length, qualifiers, bracket);
   }
 
   private Expr length() {

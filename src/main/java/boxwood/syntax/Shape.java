@@ -34,10 +34,12 @@ final class Shape {
     }
   }
 
-  record Dimension(Span at, @Nullable Expr length, List<Qualifier> qualifiers) implements Step {
+  record Dimension(
+      Span at, @Nullable Expr length, List<Qualifier> qualifiers, TypeSyntax.Bracket bracket)
+      implements Step {
     @Override
     public TypeSyntax apply(TypeSyntax inner) {
-      return new TypeSyntax.Array(cover(inner, at), inner, length, qualifiers);
+      return new TypeSyntax.Array(cover(inner, at), inner, length, qualifiers, bracket);
     }
   }
 

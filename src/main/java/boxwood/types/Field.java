@@ -9,6 +9,9 @@ public final class Field {
   /** The name of the hidden first member of a sealed hierarchy's root. */
   public static final String KIND = "kind$";
 
+  /** The name of the hidden first member of a generator, coroutine, monitor or thread. */
+  public static final String DESCRIPTOR = "descriptor$";
+
   private final Span at;
   @Nullable private final String name;
   private final Type type;
@@ -62,6 +65,10 @@ public final class Field {
   /** An unnamed bit-field. */
   public boolean isPadding() {
     return name == null && bitWidth >= 0;
+  }
+
+  public boolean isDescriptor() {
+    return DESCRIPTOR.equals(name);
   }
 
   public boolean isKindTag() {

@@ -64,6 +64,13 @@ public sealed interface TypeSyntax {
     THREAD
   }
 
+  /** What else an array's brackets hold: {@code static}, or a lone {@code *}. */
+  enum Bracket {
+    PLAIN,
+    STATIC,
+    STARRED
+  }
+
   record Basic(Span at, Keyword keyword, boolean complex) implements TypeSyntax {}
 
   /** A typedef, a type parameter, or a tag without its keyword; {@code G(int)} has arguments. */
@@ -122,7 +129,12 @@ public sealed interface TypeSyntax {
   record Reference(Span at, TypeSyntax target) implements TypeSyntax {}
 
   /** {@code []} and {@code [*]} have no length. The qualifiers are those inside the brackets. */
-  record Array(Span at, TypeSyntax element, @Nullable Expr length, List<Qualifier> qualifiers)
+  record Array(
+      Span at,
+      TypeSyntax element,
+      @Nullable Expr length,
+      List<Qualifier> qualifiers,
+      Bracket bracket)
       implements TypeSyntax {}
 
   /**
