@@ -5,6 +5,7 @@ import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Term;
+import boxwood.types.Aggregate;
 import boxwood.types.Bindings;
 import boxwood.types.CommonTypes;
 import boxwood.types.Cost;
@@ -14,6 +15,7 @@ import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Resolves calls, and so every operator.
@@ -39,16 +41,37 @@ final class Calls {
     boolean makesOrUnmakes = operator == Operator.CONSTRUCT || operator == Operator.DESTROY;
     List<List<Reading>> arguments =
         makesOrUnmakes && !written.isEmpty() ? withUnqualifiedFirst(written) : written;
+    List<List<Type>> types = typesOf(arguments, operator != null && operator.isLifetime());
+    Set<Aggregate> structs = hasTuple(arguments) ? null : Overloads.structsIn(types);
+    List<Entry> likely = new Overloads(site, structs).callable(name, types, false);
+    try {
+      if (!likely.isEmpty()) {
+        return among(name, likely, arguments, target);
+      }
+    } catch (Rejection rejection) {
+      if (structs == null) {
+        throw rejection;
+      }
+    }
+    // The error must speak of every candidate.
+    return among(name, new Overloads(site).callable(name, types, false), arguments, target);
+  }
+
+  private static boolean hasTuple(List<List<Reading>> arguments) {
+    for (List<Reading> readings : arguments) {
+      if (readings.getFirst().isTuple()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private List<Reading> among(
+      String name, List<Entry> entries, List<List<Reading>> arguments, @Nullable Type target) {
+    Operator operator = Operator.named(name);
     var callees = new ArrayList<Callee>();
     var objects = new ArrayList<Reading>();
-    for (Entry entry :
-        new Overloads(site)
-            .callable(
-                name,
-                operator == null && !Descriptors.provides(name)
-                    ? List.of()
-                    : typesOf(arguments, operator != null && operator.isLifetime()),
-                false)) {
+    for (Entry entry : entries) {
       if (entry.isFunction()) {
         callees.add(new Callee(Objects.requireNonNull(entry.callable()), entry, null));
       } else {
@@ -60,7 +83,7 @@ final class Calls {
       callees.add(new Callee(Objects.requireNonNull(builtin.callable()), builtin, null));
     }
     List<Reading> pieceByPiece =
-        operator != null && (makesOrUnmakes || operator.isAssignment())
+        operator != null && (operator.isLifetime() || operator.isAssignment())
             ? new TupleAssignments(site, at, operator).readings(arguments)
             : List.of();
     return resolve(

@@ -96,8 +96,17 @@ final class Contexts {
 
   /** The type of an expression, which is not evaluated. */
   Type typeOf(Expr expr) {
-    Type type = site.frame().withoutEvaluating(() -> settle(expr)).type();
-    return Types.isOpen(type) ? build(expr.at(), settle(expr)).type() : type;
+    Reading reading = site.frame().withoutEvaluating(() -> settle(expr));
+    Type type = Types.isOpen(reading.type()) ? build(expr.at(), reading).type() : reading.type();
+    // As in C, typeof(*p) is the object's type, and a comma gives a plain value.
+    if (expr instanceof Expr.Comma) {
+      return Types.decay(Types.referent(type)).bare();
+    }
+    return expr instanceof Expr.Operation
+            && Pruning.isIntrinsic(reading)
+            && type instanceof Type.Reference(Type object)
+        ? object
+        : type;
   }
 
   Term converted(Expr expr, Type target) {

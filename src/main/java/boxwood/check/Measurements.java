@@ -55,6 +55,10 @@ final class Measurements {
     if (type instanceof Enumeration enumeration && enumeration.isComplete()) {
       return List.of(Reading.of(Term.IntegerConstant.of(Basic.SIZE, enumeration.count())));
     }
+    if (type instanceof Basic || type instanceof Type.Pointer || type instanceof Type.Array) {
+      throw new Rejection(
+          at, TypeNames.quoted(type) + " is not an enumeration, so it has no count");
+    }
     var calls = new Calls(site, at);
     Reading first =
         new Pruning(site, at)

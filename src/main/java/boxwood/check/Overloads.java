@@ -3,6 +3,7 @@ package boxwood.check;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
+import boxwood.types.Aggregate;
 import boxwood.types.Basic;
 import boxwood.types.Forall;
 import boxwood.types.Lineage;
@@ -10,8 +11,10 @@ import boxwood.types.Type;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** Gathers the declarations that a call by name may mean: written, generated and intrinsic. */
 final class Overloads {
@@ -19,9 +22,36 @@ final class Overloads {
   static final String PART_DESTRUCTOR = "part destructor";
 
   private final Site site;
+  @Nullable private final Set<Aggregate> structs;
 
   Overloads(Site site) {
+    this(site, null);
+  }
+
+  /** Given the structs that the arguments involve, it need not offer functions that take others. */
+  Overloads(Site site, @Nullable Set<Aggregate> structs) {
     this.site = site;
+    this.structs = structs;
+  }
+
+  /** Null if one of the types could become any struct, or a pointer to any. */
+  @Nullable
+  static Set<Aggregate> structsIn(List<List<Type>> operands) {
+    var structs = new LinkedHashSet<Aggregate>();
+    for (List<Type> types : operands) {
+      for (Type type : types) {
+        if (Types.referent(type).bare() == Basic.ZERO
+            || Types.referent(type).bare() instanceof Type.Tuple
+            || Types.isOpen(type)) {
+          return null;
+        }
+        Aggregate struct = OverloadSet.structIn(type);
+        if (struct != null) {
+          structs.add(struct);
+        }
+      }
+    }
+    return structs;
   }
 
   /**
@@ -36,13 +66,15 @@ final class Overloads {
           : named(name, operands);
     }
     List<Entry> entries =
-        operator.isLifetime() ? lifetime(operator, operands, asWitness) : site.scope().lookup(name);
+        operator.isLifetime()
+            ? lifetime(operator, operands, asWitness)
+            : site.scope().lookup(name, structs);
     entries.addAll(Intrinsics.candidates(operator, operands));
     return entries;
   }
 
   private List<Entry> named(String name, List<List<Type>> operands) {
-    List<Entry> entries = site.scope().lookup(name);
+    List<Entry> entries = site.scope().lookup(name, structs);
     Entry supplied =
         Descriptors.provides(name) && site.scope().tag("TypeInfo") != null
             ? site.unit().descriptors().entry(site, name, operands)

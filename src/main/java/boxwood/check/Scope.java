@@ -42,7 +42,7 @@ final class Scope {
   private final Kind kind;
   private final Shared shared;
   private final int parentLimit;
-  private final Map<Object, List<Entry>> values = new HashMap<>();
+  private final Map<Object, OverloadSet> values = new HashMap<>();
   private final Map<Signature, Entry> signatures = new HashMap<>();
   private final Map<String, Numbered<Type>> types = new HashMap<>();
   private final Map<String, Numbered<Tag>> tags = new HashMap<>();
@@ -112,8 +112,8 @@ final class Scope {
   /** The entry of this very scope that has the same signature. */
   @Nullable
   Entry redeclared(Entry entry) {
-    List<Entry> bucket = values.get(Heads.keyOf(entry));
-    if (bucket == null) {
+    List<Entry> bucket = declaredHere(Heads.keyOf(entry));
+    if (bucket.isEmpty()) {
       return null;
     }
     signatures.putIfAbsent(bucket.getFirst().signature(), bucket.getFirst());
@@ -128,11 +128,8 @@ final class Scope {
       earlier.hideFrom(entry.sequence());
     }
     Object key = Heads.keyOf(entry);
-    List<Entry> bucket = values.get(key);
-    if (bucket == null) {
-      bucket = new ArrayList<>(2);
-      values.put(key, bucket);
-    } else {
+    List<Entry> bucket = values.computeIfAbsent(key, _ -> new OverloadSet()).all();
+    if (!bucket.isEmpty()) {
       signatures.put(entry.signature(), entry);
     }
     bucket.add(entry);
@@ -143,26 +140,34 @@ final class Scope {
 
   /** The entries of this very scope under a name or head. */
   List<Entry> declaredHere(Object key) {
-    return values.getOrDefault(key, List.of());
+    OverloadSet set = values.get(key);
+    return set == null ? List.of() : set.all();
   }
 
   List<Entry> allDeclaredHere() {
     return values.values().stream()
-        .flatMap(List::stream)
+        .flatMap(set -> set.all().stream())
         .sorted(Comparator.comparingInt(Entry::sequence))
         .toList();
   }
 
   /** Every visible entry under a name or head. In Cforall, only an equal signature hides. */
   List<Entry> lookup(Object key) {
+    return lookup(key, null);
+  }
+
+  /**
+   * As {@link #lookup(Object)}, but it may leave out functions that need a struct not among these.
+   */
+  List<Entry> lookup(Object key, @Nullable Set<Aggregate> structs) {
     var found = new ArrayList<Entry>();
     int limit = Integer.MAX_VALUE;
     for (Scope scope = this;
         scope != null && (found.isEmpty() || !shared.isC);
         scope = scope.parent) {
-      List<Entry> bucket = scope.values.get(key);
-      if (bucket != null) {
-        addVisible(bucket, limit, found);
+      OverloadSet set = scope.values.get(key);
+      if (set != null) {
+        addVisible(structs == null ? set.all() : set.taking(structs), limit, found);
       }
       limit = Math.min(limit, scope.parentLimit);
     }

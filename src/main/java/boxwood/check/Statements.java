@@ -59,6 +59,10 @@ final class Statements {
 
   /** Checks a statement in a scope of its own. */
   Statement.Block scoped(Stmt statement) {
+    if (statement instanceof Stmt.If) {
+      // It declares nothing here, and a chain of them must not make every lookup longer.
+      return frame.block(() -> check(statement));
+    }
     List<Stmt> statements =
         statement instanceof Stmt.Block block ? block.statements() : List.of(statement);
     return frame.block(() -> new Statements(site.nested()).checkAll(statements));
@@ -97,6 +101,8 @@ final class Statements {
           new Spawns(site).assignment(assignment);
       case Stmt.Evaluate evaluate -> evaluate(evaluate.at(), contexts.discarded(evaluate.expr()));
       case Stmt.Block block -> breakable(stmt, names, () -> frame.emit(scoped(block)));
+      case Stmt.If choice when choice.control().setup().isEmpty() ->
+          breakable(stmt, names, () -> frame.emit(frame.block(() -> conditional(choice))));
       case Stmt.If choice ->
           breakable(stmt, names, () -> within(inner -> inner.conditional(choice)));
       case Stmt.Loop loop -> within(inner -> inner.loop(loop, names));
@@ -215,7 +221,7 @@ final class Statements {
         .forbidding(
             "an 'if' condition",
             () -> {
-              checkAll(choice.control().setup());
+              choice.control().setup().forEach(this::check);
               tested.add(
                   recovering(
                       () ->

@@ -30,7 +30,9 @@ final class WitnessCandidates {
       for (Type parameter : Types.flatten(function.parameters())) {
         operands.add(List.of(parameter));
       }
-      this.entries = new Overloads(site).callable(assertion.name(), operands, true);
+      this.entries =
+          new Overloads(site, Overloads.structsIn(operands))
+              .callable(assertion.name(), operands, true);
     } else {
       this.entries = site.scope().lookup(assertion.name());
     }

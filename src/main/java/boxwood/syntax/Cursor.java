@@ -13,7 +13,7 @@ import java.util.Arrays;
  */
 final class Cursor {
   /** How deep a tree may be. It bounds the recursion of every later pass. */
-  static final int NESTING_LIMIT = 4096;
+  static final int NESTING_LIMIT = 25_000;
 
   private static final int ERROR_LIMIT = 50;
 

@@ -6,6 +6,7 @@ import boxwood.diagnostics.Span;
 import boxwood.syntax.Names.Meaning;
 import boxwood.syntax.tree.Decl;
 import boxwood.syntax.tree.Expr;
+import boxwood.syntax.tree.Operand;
 import boxwood.syntax.tree.TypeSyntax;
 import boxwood.syntax.tree.TypeSyntax.Parameter;
 import boxwood.syntax.tree.TypeSyntax.Qualifier;
@@ -150,8 +151,9 @@ final class DeclaratorParser extends AreaParser {
   private Expr length() {
     Token first = in.peek();
     if (lookahead.startsSpecifiers(0) && !first.word().everMember) {
-      typeName();
-      return new Expr.Unsupported(in.from(first), "a type as an array dimension");
+      TypeSyntax counted = typeName();
+      return new Expr.Measurement(
+          in.from(first), Expr.Measure.COUNT, new Operand.OfType(in.from(first), counted));
     }
     Expr length = grammar.expressions.assignment();
     if (!in.at(TokenKind.COMMA) && !in.at(TokenKind.TILDE)) {

@@ -37,7 +37,8 @@ class ProgramsTest {
           SPECIALIZED + CLANG);
 
   /** The areas where a mistake corrupts memory without changing the output. */
-  private static final List<String> THOROUGH_AREAS = List.of("tests/boxing/", "tests/lifetimes/");
+  private static final List<String> THOROUGH_AREAS =
+      List.of("tests/boxing/", "tests/lifetimes/", "tests/exceptions/");
 
   private static final Pattern PLAIN_STACK = Pattern.compile("GNU_STACK.* RW +0");
   private static final Pattern BUILD_NOTICE = Pattern.compile("(?m)^boxwood: building .*\n");

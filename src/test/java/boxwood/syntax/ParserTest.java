@@ -153,7 +153,7 @@ class ParserTest {
       var task = new FutureTask<>(() -> errors("int x = " + opener.repeat(100_000)));
       new Thread(null, task, "deep", 1 << 28).start();
       assertEquals(
-          List.of("1: this is nested more than 4096 levels deep, which is Boxwood's limit"),
+          List.of("1: this is nested more than 25000 levels deep, which is Boxwood's limit"),
           task.get(),
           opener);
     }
