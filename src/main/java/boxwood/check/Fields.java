@@ -142,6 +142,9 @@ final class Fields {
       throw new Rejection(
           fields.getLast().at(), "an array without a length must be the last member");
     }
+    if (isFlexible(type) && fields.stream().allMatch(Field::isPadding)) {
+      throw new Rejection(at, "an array without a length must follow another member");
+    }
     if (!Types.isComplete(type) && !(isFlexible(type) && !aggregate.isUnion())) {
       String kind = type instanceof Type.Function ? "function" : "incomplete";
       throw new Rejection(

@@ -25,7 +25,7 @@ final class Kinds {
   static List<Field> pathToTag(Type type) {
     var path = new ArrayList<Field>();
     for (Type part = type; part != null; part = Lineage.baseOf(part)) {
-      path.add(((Type.Instance) part.bare()).aggregate().fields().getFirst());
+      ((Type.Instance) part.bare()).aggregate().fields().stream().findFirst().ifPresent(path::add);
     }
     return path;
   }
