@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cforall
 extern "C" {
@@ -30,6 +31,19 @@ void __cilkrts_reducer_unregister(void *key);
 
 // The running strand's view of the reducer at `key`.
 void *__cilkrts_reducer_lookup(void *key, size_t size, void *identity, void *reduce);
+
+// A strand's place in the program, the same under every schedule. Its parents last as long as the
+// strand does. These three functions need -lopencilk-pedigrees.
+typedef struct __cilkrts_pedigree {
+  uint64_t rank;
+  const struct __cilkrts_pedigree *parent;
+} __cilkrts_pedigree;
+
+__cilkrts_pedigree __cilkrts_get_pedigree(void);
+
+// A pseudo-random number that depends only on the seed and the pedigree, which it advances.
+uint64_t __cilkrts_get_dprand(void);
+void __cilkrts_dprand_set_seed(uint64_t seed);
 
 // How many reducers are registered.
 size_t cilk_reducer_count(void);

@@ -1,7 +1,6 @@
 // Idle workers go to sleep, wake for new work, and are not missed by a forked process.
 #include <cilk/cilk_api.h>
 #include <dirent.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -36,8 +35,8 @@ static int others_sleep(void) {
 
 // The child can run before the sync only if the spawn was a call, or if a worker wakes.
 static int child_runs_early(void) {
-  atomic_int ran = 0;
-  cilk_spawn atomic_store(&ran, 1);
+  _Atomic int ran = 0;
+  cilk_spawn ran = 1;
   for (int turn = 0; turn < PATIENCE && !ran; turn++) {
     usleep(1000);
   }

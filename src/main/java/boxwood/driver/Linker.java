@@ -8,6 +8,12 @@ import java.util.List;
 
 /** Links a program or a shared library. */
 record Linker(Toolchain tools, Options options, Caller caller) {
+  /** OpenCilk's library of that name is part of the runtime, which then has to see every spawn. */
+  private static final String PEDIGREES = "opencilk-pedigrees";
+
+  private static final String KEEP_PEDIGREES =
+      "-Wl,--wrap=__boxwood_room,--wrap=__boxwood_queue,--wrap=__boxwood_loop";
+
   /** {@code objects} stand for the command line's sources, in order. */
   boolean link(List<String> objects, LibraryArchive archive, String output) throws IOException {
     List<String> command = tools.compiler().command(options, caller);
@@ -19,6 +25,7 @@ record Linker(Toolchain tools, Options options, Caller caller) {
         case Input.Source _ -> command.add(nextObject.next());
         case Input.LinkerFile(String path) -> command.add(path);
         case Input.LinkerFlag(String text) -> command.add(text);
+        case Input.Library(String name) when name.equals(PEDIGREES) -> command.add(KEEP_PEDIGREES);
         case Input.Library(String name) -> {
           command.add("-l" + name);
           libraries.add("-l" + name);

@@ -1,5 +1,9 @@
 package boxwood.lower.translate;
 
+import boxwood.typed.Term;
+import boxwood.typed.Initializer;
+import boxwood.typed.Constants;
+import java.math.BigInteger;
 import boxwood.diagnostics.Nullable;
 import boxwood.emit.CBasic;
 import boxwood.emit.CConstant;
@@ -44,6 +48,9 @@ final class Forks {
 
     private boolean hasSpawned;
   }
+
+  /** The variable of a loop as the program wrote it, and its value in terms of the iteration. */
+  private record Counter(Variable variable, Term value) {}
 
   private final Body body;
   @Nullable private Region region;
@@ -227,12 +234,51 @@ final class Forks {
     task.moveTo(loop.at());
     task.views.lookAhead(loop.body().statements());
     CExpr index = task.variables.introduce(loop.index(), first);
+    Counter counter = counterOf(loop);
+    if (counter == null) {
+      count(task, index, end, task.statements.contents(loop.body()));
+    } else {
+      CType type = task.types.ofValue(task.typeOf(counter.value));
+      Name next = Name.variable("next");
+      task.code.add(new CStmt.Declare(type, next, task.fullExpressions.value(counter.value)));
+      task.code.assign(index, end);
+      Name limit = task.code.spill(type, task.fullExpressions.value(counter.value));
+      List<Statement> statements = loop.body().statements();
+      List<CStmt> contents =
+          task.code.nested(
+              () -> {
+                task.variables.introduce(counter.variable, next);
+                task.statements.scope(statements.subList(1, statements.size()), () -> {});
+              });
+      count(task, next, limit, contents);
+    }
+    return finish(task, jumps, "iterations", List.of(CBasic.ADDRESS, CBasic.SIZE, CBasic.SIZE));
+  }
+
+  private static void count(Body task, CExpr variable, CExpr limit, List<CStmt> contents) {
     task.code.add(
         new CStmt.For(
-            new CExpr.Binary("<", index, end),
-            new CExpr.Update("++", index, true),
-            task.statements.contents(loop.body())));
-    return finish(task, jumps, "iterations", List.of(CBasic.ADDRESS, CBasic.SIZE, CBasic.SIZE));
+            new CExpr.Binary("<", variable, limit), new CExpr.Update("++", variable, true), contents));
+  }
+
+  /**
+   * The program's own index, if that is an {@code int} that counts up by one. C compilers vectorize
+   * a loop over that, but not one that narrows a {@code size_t} anew in each iteration.
+   */
+  @Nullable
+  private static Counter counterOf(Statement.ParallelLoop loop) {
+    List<Statement> statements = loop.body().statements();
+    if (!statements.isEmpty()
+        && statements.getFirst() instanceof Statement.Declare own
+        && own.initializer() instanceof Initializer.Whole(Term.Cast value)
+        && (value.type().bare() == Basic.INT || value.type().bare() == Basic.UNSIGNED_INT)
+        && value.operand() instanceof Term.Binary sum
+        && sum.right() instanceof Term.Binary product
+        && product.left().equals(new Term.Load(loop.index()))
+        && BigInteger.ONE.equals(Constants.integer(product.right()))) {
+      return new Counter(own.variable(), value);
+    }
+    return null;
   }
 
   private static Name finish(Body task, Jumps.Region jumps, String kind, List<CType> parameters) {
