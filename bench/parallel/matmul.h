@@ -33,7 +33,8 @@ EVERY_CALL static void multiply_leaf(const struct product *part) {
 }
 
 // Tells whether the halves write to different cells, and so may run in parallel.
-static inline int halve(const struct product *whole, struct product *first, struct product *second) {
+static inline int halve(const struct product *whole, struct product *first,
+                        struct product *second) {
   *first = *whole;
   *second = *whole;
   if (whole->rows >= whole->depth && whole->rows >= whole->columns) {

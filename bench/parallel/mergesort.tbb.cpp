@@ -9,7 +9,8 @@ static void merge(struct span one, struct span other, unsigned *to) {
     return;
   }
   struct split split = split_runs(one, other);
-  tbb::parallel_invoke([&] { merge(split.low[0], split.low[1], to); }, [&] { merge(split.high[0], split.high[1], to + split.middle); });
+  tbb::parallel_invoke([&] { merge(split.low[0], split.low[1], to); },
+                       [&] { merge(split.high[0], split.high[1], to + split.middle); });
 }
 
 static void sort(unsigned *items, unsigned *spare, size_t count, int moves) {
@@ -18,7 +19,8 @@ static void sort(unsigned *items, unsigned *spare, size_t count, int moves) {
     return;
   }
   size_t half = count / 2;
-  tbb::parallel_invoke([&] { sort(items, spare, half, !moves); }, [&] { sort(items + half, spare + half, count - half, !moves); });
+  tbb::parallel_invoke([&] { sort(items, spare, half, !moves); },
+                       [&] { sort(items + half, spare + half, count - half, !moves); });
   struct span low = {moves ? items : spare, half};
   struct span high = {low.items + half, count - half};
   merge(low, high, moves ? spare : items);

@@ -55,6 +55,10 @@ int main(int count, char **arguments) {
     seen += 1;
   }
   show();
+  cilk_for (int index = INT_MAX - 99; index <= INT_MAX; index++) {
+    seen += 1;
+  }
+  show();
   cilk_for (int index = 5; index < 5; index++) {
     seen += 1;
   }

@@ -74,7 +74,14 @@ class RaceCheckerTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"forms.c", "loops.c", "registration.c", "generic.cfa", "library.cfa", "exceptions.cfa"})
+      strings = {
+        "forms.c",
+        "loops.c",
+        "registration.c",
+        "generic.cfa",
+        "library.cfa",
+        "exceptions.cfa"
+      })
   void isSilentOnACorrectProgram(String name, @TempDir Path folder) {
     var program = new ProgramCase(PROGRAMS.resolve(name));
     Outcome ran = check(folder, program.source(), "-O0").succeeded();
@@ -91,7 +98,8 @@ class RaceCheckerTest {
 
   private static Outcome check(Path folder, Path source, String mode, String... arguments) {
     var shell = new Shell(folder);
-    var flags = new ArrayList<>(ResponseFiles.split(mode + " -fopencilk -fsanitize=cilk -o checked"));
+    var flags =
+        new ArrayList<>(ResponseFiles.split(mode + " -fopencilk -fsanitize=cilk -o checked"));
     flags.addAll(List.of("-I", BENCHMARKS.toString(), source.toString()));
     shell.boxwood(flags).succeeded();
     var command = new ArrayList<>(List.of(arguments));

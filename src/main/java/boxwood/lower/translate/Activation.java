@@ -55,10 +55,6 @@ final class Activation {
     return name;
   }
 
-  boolean isTask() {
-    return task != null;
-  }
-
   /** The activation whose frame a nested routine needs: its function's, or that of a task in it. */
   Activation around(Target.Known nested, Sharing sharing) {
     boolean encloses =

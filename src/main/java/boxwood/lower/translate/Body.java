@@ -4,6 +4,7 @@ import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
+import boxwood.emit.CBasic;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
 import boxwood.emit.CUnit;
@@ -146,6 +147,15 @@ final class Body {
   /** Finishes a static function whose parameters are all {@code void *}. */
   Name finish(String name, CType result) {
     return finish(name, Witnesses.overAddresses(result, parameters.size()), List.of());
+  }
+
+  /** Finishes a task, whose jumps began with the given region. */
+  Name finishTask(Jumps.Region region, String kind, List<CType> types) {
+    if (!jumps.close(region).isEmpty()) {
+      throw unsupported("a jump out of a spawned statement or parallel loop");
+    }
+    return finish(
+        activation.name() + "_" + kind, new CType.Function(CBasic.VOID, types, false), List.of());
   }
 
   boolean isQuiet() {

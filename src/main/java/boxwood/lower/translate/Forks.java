@@ -1,13 +1,8 @@
 package boxwood.lower.translate;
 
-import boxwood.typed.Term;
-import boxwood.typed.Initializer;
-import boxwood.typed.Constants;
-import java.math.BigInteger;
 import boxwood.diagnostics.Nullable;
 import boxwood.emit.CBasic;
 import boxwood.emit.CConstant;
-import boxwood.emit.CExpr;
 import boxwood.emit.CStmt;
 import boxwood.emit.CType;
 import boxwood.emit.Name;
@@ -16,18 +11,17 @@ import boxwood.lower.build.Jumps;
 import boxwood.lower.build.Local;
 import boxwood.lower.build.Support;
 import boxwood.lower.represent.Erasure;
-import boxwood.lower.specialize.Sharing;
 import boxwood.typed.Statement;
 import boxwood.typed.Variable;
-import boxwood.types.Basic;
+import boxwood.types.Type;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 
 /**
- * Spawns, syncs and parallel loops. A child is outlined. Its parent nearly always calls it, and
- * hands it to the runtime only while other workers may want work:
+ * Spawns and syncs. A child is outlined. Its parent nearly always calls it, and hands it to the
+ * runtime only while other workers may want work:
  *
  * <pre>
  * void *region __attribute__((cleanup(__boxwood_sync))) = 0;
@@ -48,9 +42,6 @@ final class Forks {
 
     private boolean hasSpawned;
   }
-
-  /** The variable of a loop as the program wrote it, and its value in terms of the iteration. */
-  private record Counter(Variable variable, Term value) {}
 
   private final Body body;
   @Nullable private Region region;
@@ -105,17 +96,21 @@ final class Forks {
       return;
     }
     boolean endsWithWork =
-        !(declaration instanceof Statement.Declare variable)
-            || (variable.variable().storage() == Variable.Storage.AUTOMATIC
-                && (variable.destructor() != null
-                    || Erasure.readsVariables(variable.variable().type())
-                        && body.erasure.isDynamic(body.version.apply(variable.variable().type()))));
+        !(declaration instanceof Statement.Declare object) || endsWithWork(object);
     if (endsWithWork || !body.jumps.mayPass()) {
       region.unguarded = body.code.gap();
     }
     if (endsWithWork && region.hasSpawned) {
       guard(region);
     }
+  }
+
+  /** Whether a destructor runs, or a variable-length array gives its stack back. */
+  private boolean endsWithWork(Statement.Declare declaration) {
+    Type type = body.version.apply(declaration.variable().type());
+    return declaration.variable().storage() == Variable.Storage.AUTOMATIC
+        && (declaration.destructor() != null
+            || (Erasure.readsVariables(type) && body.erasure.isDynamic(type)));
   }
 
   private void guard(Region guarded) {
@@ -151,7 +146,7 @@ final class Forks {
           handover.receive(child);
           child.statements.block(spawn.child());
         });
-    Name function = finish(child, jumps, "child", List.of(CBasic.ADDRESS));
+    Name function = child.finishTask(jumps, "child", List.of(CBasic.ADDRESS));
 
     body.moveTo(spawn.at());
     body.code.block(
@@ -193,101 +188,5 @@ final class Forks {
     body.code.add(
         new CStmt.If(
             body.unit.use(Support.MAY_QUEUE).call(current.name), queue, body.code.nested(call)));
-  }
-
-  void loop(Statement.ParallelLoop loop) {
-    body.moveTo(loop.at());
-    CExpr count = body.fullExpressions.value(loop.count(), Basic.SIZE);
-    Closure closure = body.unit.closure(body.code, "iterations");
-    Body task = body.task(closure, loop.body());
-    List<Variable> steady =
-        body.version.isOf(loop.index().owner()) && loop.index().owner() != null
-            ? body.unit.sharing.steadyVariables(body.version.target().routine(), loop.body())
-            : List.of();
-    for (Variable variable : steady) {
-      Local local = body.activation.lookup(variable);
-      if (local != null) {
-        closure.copy(local);
-      }
-    }
-    if (Sharing.isOneStrand(loop.body())) {
-      task.views.remember(body.activation, steady);
-    }
-    Name function = iterations(task, loop);
-    body.moveTo(loop.at());
-    body.code.block(
-        () ->
-            body.code.evaluate(
-                body.unit
-                    .use(Support.LOOP)
-                    .call(
-                        function,
-                        closure.build().address(),
-                        count,
-                        Measures.unsigned(loop.grain()))));
-  }
-
-  private static Name iterations(Body task, Statement.ParallelLoop loop) {
-    Name first = task.parameter(Name.constant("first"));
-    Name end = task.parameter(Name.constant("end"));
-    Jumps.Region jumps = task.jumps.open();
-    task.moveTo(loop.at());
-    task.views.lookAhead(loop.body().statements());
-    CExpr index = task.variables.introduce(loop.index(), first);
-    Counter counter = counterOf(loop);
-    if (counter == null) {
-      count(task, index, end, task.statements.contents(loop.body()));
-    } else {
-      CType type = task.types.ofValue(task.typeOf(counter.value));
-      Name next = Name.variable("next");
-      task.code.add(new CStmt.Declare(type, next, task.fullExpressions.value(counter.value)));
-      task.code.assign(index, end);
-      Name limit = task.code.spill(type, task.fullExpressions.value(counter.value));
-      List<Statement> statements = loop.body().statements();
-      List<CStmt> contents =
-          task.code.nested(
-              () -> {
-                task.variables.introduce(counter.variable, next);
-                task.statements.scope(statements.subList(1, statements.size()), () -> {});
-              });
-      count(task, next, limit, contents);
-    }
-    return finish(task, jumps, "iterations", List.of(CBasic.ADDRESS, CBasic.SIZE, CBasic.SIZE));
-  }
-
-  private static void count(Body task, CExpr variable, CExpr limit, List<CStmt> contents) {
-    task.code.add(
-        new CStmt.For(
-            new CExpr.Binary("<", variable, limit), new CExpr.Update("++", variable, true), contents));
-  }
-
-  /**
-   * The program's own index, if that is an {@code int} that counts up by one. C compilers vectorize
-   * a loop over that, but not one that narrows a {@code size_t} anew in each iteration.
-   */
-  @Nullable
-  private static Counter counterOf(Statement.ParallelLoop loop) {
-    List<Statement> statements = loop.body().statements();
-    if (!statements.isEmpty()
-        && statements.getFirst() instanceof Statement.Declare own
-        && own.initializer() instanceof Initializer.Whole(Term.Cast value)
-        && (value.type().bare() == Basic.INT || value.type().bare() == Basic.UNSIGNED_INT)
-        && value.operand() instanceof Term.Binary sum
-        && sum.right() instanceof Term.Binary product
-        && product.left().equals(new Term.Load(loop.index()))
-        && BigInteger.ONE.equals(Constants.integer(product.right()))) {
-      return new Counter(own.variable(), value);
-    }
-    return null;
-  }
-
-  private static Name finish(Body task, Jumps.Region jumps, String kind, List<CType> parameters) {
-    if (!task.jumps.close(jumps).isEmpty()) {
-      throw task.unsupported("a jump out of a spawned statement or parallel loop");
-    }
-    return task.finish(
-        task.activation.name() + "_" + kind,
-        new CType.Function(CBasic.VOID, parameters, false),
-        List.of());
   }
 }

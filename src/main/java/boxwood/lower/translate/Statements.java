@@ -176,7 +176,7 @@ final class Statements {
       case Statement.Spawn spawn -> body.forks.spawn(spawn);
       case Statement.Sync sync -> body.forks.sync(sync);
       case Statement.SyncRegion region -> body.forks.region(region);
-      case Statement.ParallelLoop loop -> body.forks.loop(loop);
+      case Statement.ParallelLoop loop -> new ParallelLoops(body).translate(loop);
       case Statement.Rethrow rethrow -> body.tries.rethrow(rethrow);
     }
   }
