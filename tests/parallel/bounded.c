@@ -12,7 +12,7 @@ enum {
 #else
 enum {
   SPAWNS = 10000000,
-  DEPTH = 30000,
+  DEPTH = 20000,
   MOST_KIBIBYTES = 64 << 10
 };
 #endif

@@ -53,6 +53,7 @@ int main(void) {
     printf("%d\n", child_runs_early());
     printf("%d\n", others_sleep());
   }
+  fflush(stdout);
   if (fork() == 0) {
     _exit(child_runs_early() ? 0 : 1);
   }
