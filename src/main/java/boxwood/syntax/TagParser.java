@@ -75,6 +75,13 @@ final class TagParser extends AreaParser {
     }
     List<TypeSyntax.Named> permits = sealed ? permits(generic) : List.of();
     List<Decl> members = in.at(TokenKind.LEFT_BRACE) ? members() : null;
+    // The reference lets a body that is not generic be followed by arguments, and ignores them.
+    if (members != null
+        && !generic
+        && in.at(TokenKind.LEFT_PAREN)
+        && BasicType.isKeyword(in.kind(1))) {
+      in.skipGroup();
+    }
     boolean hasArguments =
         members != null
             ? generic && in.at(TokenKind.LEFT_PAREN) && !Lookahead.isPointerOrReference(in.kind(1))
