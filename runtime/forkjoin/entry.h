@@ -36,7 +36,7 @@ void __boxwood_loop(loop_code *code, void *closure, size_t count, size_t grain);
 
 extern FAST_THREAD_LOCAL struct views *__boxwood_views;
 
-// In a strand that has a set of views: its view of the reducer whose storage is at key, or null.
+// The running strand's view of the reducer whose storage is at key, or null.
 void *__boxwood_find_view(void *key);
 
 // Adds the view that was not found. If there is an environment, `reduce` takes it first: a frame,

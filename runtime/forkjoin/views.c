@@ -125,11 +125,7 @@ CALLS_ERASED_CODE void *__boxwood_make_view(void *key, size_t size, size_t align
 }
 
 void *__boxwood_find_view(void *key) {
-  return find(__boxwood_views, key)->view;
-}
-
-static void *view_if_any(void *key) {
-  return __boxwood_views == NULL ? key : __boxwood_find_view(key);
+  return __boxwood_views == NULL ? key : find(__boxwood_views, key)->view;
 }
 
 CALLS_ERASED_CODE static void fold(void *left, struct entry right) {
@@ -144,7 +140,7 @@ CALLS_ERASED_CODE static void fold(void *left, struct entry right) {
 
 // Takes over an entry of a later strand.
 static void absorb(struct entry right) {
-  void *left = view_if_any(right.key);
+  void *left = __boxwood_find_view(right.key);
   if (left != NULL && right.view != right.key) {
     fold(left, right);
   } else if (__boxwood_views != NULL) {
@@ -196,7 +192,8 @@ void __boxwood_reducer_unregister(void *key) {
   atomic_fetch_sub_explicit(&registered, 1, memory_order_relaxed);
   // Children that were spawned during the reducer's life have taken views of it along. Those must
   // not be folded into its storage once that is gone.
-  while (view_if_any(key) != key && __boxwood_recall_views != NULL && __boxwood_recall_views()) {
+  while (__boxwood_find_view(key) != key && __boxwood_recall_views != NULL &&
+         __boxwood_recall_views()) {
   }
   struct entry *entry = __boxwood_views == NULL ? NULL : find(__boxwood_views, key);
   if (entry != NULL && entry->key != NULL) {
@@ -213,7 +210,7 @@ size_t cilk_reducer_count(void) {
 }
 
 void *__cilkrts_reducer_lookup(void *key, size_t size, void *identity, void *reduce) {
-  void *view = view_if_any(key);
+  void *view = __boxwood_find_view(key);
   return view != NULL ? view
                       : __boxwood_make_view(key, size, VIEW_ALIGNMENT, (identity_code *)identity,
                                             (reduce_code *)reduce, NULL, 0);

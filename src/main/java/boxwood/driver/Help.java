@@ -19,6 +19,8 @@ final class Help {
         -debug, -nodebug               use the checking library (default) or the fast one
         -fspecialize, -fno-specialize  clone polymorphic functions for their types (default from -O1)
         -ftranslate-c                  pass C files through the front end, as --emit-c does
+        -fopencilk                     accept cilk_spawn, cilk_for and reducers, in C files too
+        -fsanitize=cilk                run serially, and report determinacy races
         -w, -Wno-NAME, -Werror[=NAME]  control warnings, Boxwood's and the C compiler's
         -XCFA,--eager                  also check the unused parts of library headers
         -save-temps                    keep the generated C as NAME.ifa

@@ -33,7 +33,8 @@ final class Pipeline {
       if (log.hasErrors()) {
         return Optional.empty();
       }
-      var unit = Lowering.lower(program, new Lowering.Options(options.specializes()), log);
+      var lowering = new Lowering.Options(options.specializes(), dialect == Dialect.CFORALL);
+      var unit = Lowering.lower(program, lowering, log);
       if (log.hasErrors()) {
         return Optional.empty();
       }

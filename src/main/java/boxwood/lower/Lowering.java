@@ -9,14 +9,15 @@ import boxwood.typed.Program;
 public final class Lowering {
   /**
    * With {@code specialize}, polymorphic functions whose bodies are visible are cloned for concrete
-   * types.
+   * types. With {@code preemptible}, functions go in the section where a user thread may be
+   * preempted.
    */
-  public record Options(boolean specialize) {}
+  public record Options(boolean specialize, boolean preemptible) {}
 
   private Lowering() {}
 
   /** The unit is not fit to print if the log has errors afterwards. */
   public static CUnit lower(Program program, Options options, Log log) {
-    return Unit.translate(program, options.specialize(), log);
+    return Unit.translate(program, options.specialize(), options.preemptible(), log);
   }
 }

@@ -12,6 +12,7 @@ import boxwood.emit.Name;
 import boxwood.lower.build.Closure;
 import boxwood.lower.build.Code;
 import boxwood.lower.build.Jumps;
+import boxwood.lower.represent.Attributes;
 import boxwood.lower.represent.CTypes;
 import boxwood.lower.represent.Erasure;
 import boxwood.lower.specialize.Target;
@@ -130,6 +131,9 @@ final class Body {
   void finish(CUnit.Prototype prototype) {
     if (jumps.refersOutside()) {
       throw unsupported("the address of a label across the edge of a try block or nested function");
+    }
+    if (unit.preemptible && !Attribute.has(prototype.attributes(), "section")) {
+      require(Attributes.named("section", "\"boxwood_text\""));
     }
     unit.functions.add(
         new CUnit.Function(location(start), prototype, attributes, parameters, code.statements()));

@@ -31,6 +31,7 @@ public final class Unit {
   final Specializer specializer;
   final Functions functions;
   final Globals globals;
+  final boolean preemptible;
 
   private final Log log;
   private final Set<Support> support = EnumSet.noneOf(Support.class);
@@ -40,15 +41,16 @@ public final class Unit {
 
   private final List<Closure> closures = new ArrayList<>();
 
-  private Unit(Program program, boolean specialize, Log log) {
+  private Unit(Program program, boolean specialize, boolean preemptible, Log log) {
+    this.preemptible = preemptible;
     this.log = log;
     specializer = new Specializer(specialize, sharing);
     functions = new Functions(this, program);
     globals = new Globals(this, program.globals());
   }
 
-  public static CUnit translate(Program program, boolean specialize, Log log) {
-    var unit = new Unit(program, specialize, log);
+  public static CUnit translate(Program program, boolean specialize, boolean preemptible, Log log) {
+    var unit = new Unit(program, specialize, preemptible, log);
     for (Routine routine : program.routines()) {
       unit.attempt(() -> unit.functions.callee(unit.specializer.original(routine)));
     }
