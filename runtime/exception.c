@@ -44,22 +44,19 @@ struct raise {
   int handler;
 };
 
-struct stack {
-  struct handlers handlers;
-  size_t unwindings;
-  struct raise *cancellation; // set while unwinding is not to stop at all
-  // It says nothing of the raise, so nested unwindings share it, and a raise can be replaced.
-  struct _Unwind_Exception carrier;
-};
-
 // AddressSanitizer must forget the frames that are about to be abandoned.
 void __asan_handle_no_return(void) __attribute__((weak));
+
+__thread struct handlers *__boxwood_stack __attribute__((tls_model("initial-exec")));
+
+// The thread runtime ends a cancelled coroutine or thread here, and returns for any other stack.
+void __boxwood_stack_cancelled(struct raise *raise) __attribute__((weak));
 
 __attribute__((noinline)) struct handlers *__boxwood_handlers(void) {
   static __thread struct stack stack;
   // Without an effect, C compilers would still take the result for a constant.
   __asm__ volatile("");
-  return &stack.handlers;
+  return __boxwood_stack != NULL ? __boxwood_stack : &stack.handlers;
 }
 
 static struct stack *stack_of(struct handlers *handlers) {
@@ -164,6 +161,9 @@ static _Unwind_Reason_Code check_frame(int version, _Unwind_Action actions,
     return _URC_NO_REASON;
   }
   if (stack->cancellation != NULL) {
+    if (__boxwood_stack_cancelled != NULL) {
+      __boxwood_stack_cancelled(stack->cancellation);
+    }
     fail_unhandled(stack->cancellation->exception);
   }
   fail("Unwinding stopped before the handler.",

@@ -3,6 +3,9 @@
 
 #include "abi.h"
 
+#include <stddef.h>
+#include <unwind.h>
+
 // The table that every exception starts with a pointer to.
 struct exception_table {
   const char *identity;
@@ -20,6 +23,17 @@ struct handlers {
   struct attempt *innermost;
   struct attempt *resumable; // the innermost that no running resumption handler hides
 };
+
+struct stack {
+  struct handlers handlers;
+  size_t unwindings;
+  struct raise *cancellation; // set while unwinding is not to stop at all
+  // It says nothing of the raise, so nested unwindings share it, and a raise can be replaced.
+  struct _Unwind_Exception carrier;
+};
+
+// Set by the thread runtime at each switch. Null stands for the kernel thread's own stack.
+extern __thread struct handlers *__boxwood_stack __attribute__((tls_model("initial-exec")));
 
 // The record of the running stack. Never inlined, since a stack may move to another kernel thread.
 struct handlers *__boxwood_handlers(void);

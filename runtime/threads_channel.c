@@ -1,0 +1,197 @@
+// Channels. Whoever arrives second does the copying for both sides, so a woken thread is done.
+#include "threads.h"
+
+typedef struct fifo$ Channel;
+
+// Under the latch: moves one item if it can, and may name a partner to wake.
+typedef bool Transfer(Channel *self, void *item, Waiter **partner);
+
+void __boxwood_channel_init(Channel *self, size_t item_size, size_t capacity,
+                            void (*complain)(Channel *, void *, bool)) {
+  *self = (Channel){.item_size = item_size, .capacity = capacity, .complain = complain};
+  size_t bytes;
+  if (__builtin_mul_overflow(item_size, capacity, &bytes)) {
+    boxwood_fail("A channel cannot hold %zu items.", capacity);
+  }
+  self->items = capacity == 0 ? NULL : boxwood_resize(NULL, bytes == 0 ? 1 : bytes);
+}
+
+void __boxwood_channel_destroy(Channel *self) {
+  if (DEBUG && (self->producers.first != NULL || self->consumers.first != NULL)) {
+    boxwood_fail("Attempt to destroy a channel that has waiting threads.");
+  }
+  free(self->items);
+  self->items = NULL;
+}
+
+// A removal may have nowhere to put its item.
+static inline void copy_item(const Channel *self, void *to, const void *from) {
+  if (to == NULL) {
+    return;
+  }
+  switch (self->item_size) {
+  case sizeof(int):
+    memcpy(to, from, sizeof(int));
+    break;
+  case sizeof(long):
+    memcpy(to, from, sizeof(long));
+    break;
+  default:
+    memcpy(to, from, self->item_size);
+  }
+}
+
+static inline void append(Channel *self, const void *item) {
+  size_t back = self->front + self->count;
+  back -= back >= self->capacity ? self->capacity : 0;
+  copy_item(self, self->items + back * self->item_size, item);
+  POKE(self->count, self->count + 1);
+}
+
+static inline bool put(Channel *self, void *item, Waiter **partner) {
+  *partner = take_waiter(&self->consumers);
+  if (*partner != NULL) {
+    copy_item(self, (*partner)->data, item);
+    return true;
+  }
+  if (self->count == self->capacity) {
+    return false;
+  }
+  append(self, item);
+  return true;
+}
+
+static inline bool get(Channel *self, void *item, Waiter **partner) {
+  *partner = take_waiter(&self->producers);
+  if (self->count == 0) {
+    if (*partner != NULL) {
+      copy_item(self, item, (*partner)->data);
+    }
+    return *partner != NULL;
+  }
+  copy_item(self, item, self->items + self->front * self->item_size);
+  self->front = self->front + 1 == self->capacity ? 0 : self->front + 1;
+  POKE(self->count, self->count - 1);
+  if (*partner != NULL) {
+    append(self, (*partner)->data);
+  }
+  return true;
+}
+
+static bool try_transfer(Channel *self, void *item, Transfer *transfer) {
+  Waiter *partner;
+  latch(&self->latch);
+  bool moved = transfer(self, item, &partner);
+  unlatch(&self->latch);
+  wake_waiter(partner);
+  return moved;
+}
+
+bool __boxwood_channel_try_insert(Channel *self, void *item) {
+  return try_transfer(self, item, put);
+}
+
+bool __boxwood_channel_try_remove(Channel *self, void *item) {
+  return try_transfer(self, item, get);
+}
+
+// If a resumption handler returns, the operation gets one more try.
+CALLS_ERASED_CODE static void meet_closure(Channel *self, void *item, Transfer *transfer) {
+  void *reported = transfer == put ? item : NULL;
+  self->complain(self, reported, false);
+  if (!try_transfer(self, item, transfer)) {
+    self->complain(self, reported, true);
+  }
+}
+
+__attribute__((always_inline)) static inline void
+exchange(Channel *self, void *item, Transfer *transfer, Waiters *queue, const char *reason) {
+  Thread *thread = current_thread();
+  Waiter *partner;
+  latch(&self->latch);
+  if (UNLIKELY(self->closed)) {
+    unlatch(&self->latch);
+    meet_closure(self, item, transfer);
+    return;
+  }
+  if (transfer(self, item, &partner)) {
+    unlatch(&self->latch);
+    wake_waiter(partner);
+    return;
+  }
+  Waiter waiter = {.blocked = thread, .data = item};
+  enqueue(queue, &waiter);
+  unlatch(&self->latch);
+  boxwood_block(thread, reason, self);
+  if (UNLIKELY(waiter.refused)) {
+    meet_closure(self, item, transfer);
+  }
+}
+
+void __boxwood_channel_insert(Channel *self, void *item) {
+  exchange(self, item, put, &self->producers, "room in a channel");
+}
+
+void __boxwood_channel_remove(Channel *self, void *item) {
+  exchange(self, item, get, &self->consumers, "an item from a channel");
+}
+
+static void refuse(Waiter *chain) {
+  for (Waiter *waiter = chain; waiter != NULL; waiter = waiter->next) {
+    waiter->refused = true;
+  }
+  wake_waiters(chain);
+}
+
+void __boxwood_channel_close(Channel *self) {
+  latch(&self->latch);
+  self->closed = true;
+  Waiter *consumers = take_waiters(&self->consumers);
+  Waiter *producers = take_waiters(&self->producers);
+  unlatch(&self->latch);
+  refuse(consumers);
+  refuse(producers);
+}
+
+void __boxwood_channel_flush(Channel *self, void *item) {
+  latch(&self->latch);
+  Waiter *consumers = take_waiters(&self->consumers);
+  unlatch(&self->latch);
+  for (Waiter *waiter = consumers; waiter != NULL; waiter = waiter->next) {
+    copy_item(self, waiter->data, item);
+  }
+  wake_waiters(consumers);
+}
+
+static Transfer *transfer_of(const SelectNode *node) {
+  return node->queue == &((Channel *)node->object)->producers ? put : get;
+}
+
+static bool attempt_transfer(SelectNode *node, Waiter **partner) {
+  Channel *self = node->object;
+  node->waiter.refused = self->closed;
+  return self->closed || transfer_of(node)(self, node->waiter.data, partner);
+}
+
+static void check_transfer(SelectNode *node) {
+  if (node->waiter.refused) {
+    meet_closure(node->object, node->waiter.data, transfer_of(node));
+  }
+}
+
+static void select_transfer(SelectNode *node, Channel *self, Waiters *queue, void *item) {
+  static const struct resource$ resource = {attempt_transfer, check_transfer, NULL};
+  *node = (SelectNode){.waiter.data = item,
+                       .kind = &resource,
+                       .object = self,
+                       .latch = &self->latch,
+                       .queue = queue};
+}
+
+void __boxwood_select_insert(SelectNode *node, Channel *self, void *item) {
+  select_transfer(node, self, &self->producers, item);
+}
+
+void __boxwood_select_remove(SelectNode *node, Channel *self, void *item) {
+  select_transfer(node, self, &self->consumers, item);
+}

@@ -1,0 +1,120 @@
+// What a debug build reports of its own accord: deadlock and stack overflow.
+#include "threads.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+  SIGNAL_STACK_SIZE = 65536,
+  GUARD_REACH = 65536,
+  MOST_THREADS_NAMED = 100
+};
+
+int boxwood_outstanding;
+
+// The threads that have started and not ended, as a ring.
+static int living_latch;
+static Thread living = {.older = &living, .newer = &living};
+
+void boxwood_register_thread(Thread *thread) {
+  if (DEBUG) {
+    latch(&living_latch);
+    thread->older = living.older;
+    thread->newer = &living;
+    living.older->newer = thread;
+    living.older = thread;
+    unlatch(&living_latch);
+  }
+}
+
+void boxwood_forget_thread(Thread *thread) {
+  if (DEBUG) {
+    latch(&living_latch);
+    thread->older->newer = thread->newer;
+    thread->newer->older = thread->older;
+    unlatch(&living_latch);
+  }
+}
+
+// A folder has two links, and one more for each folder in it.
+static bool owns_every_kernel_thread(void) {
+  struct stat tasks;
+  return stat("/proc/self/task", &tasks) == 0 &&
+         (long)tasks.st_nlink - 2 == PEEK(boxwood_kernel_threads);
+}
+
+static void describe(const Thread *thread) {
+  fprintf(stderr, "  \"%s\" (%p) waits for %s", thread->self_cor.name, (const void *)thread,
+          thread->waits_for == NULL ? "a processor" : thread->waits_for);
+  if (thread->waits_for != NULL && thread->waits_on != NULL) {
+    fprintf(stderr, " (%p)", thread->waits_on);
+  }
+  fputc('\n', stderr);
+}
+
+void boxwood_report_deadlock(void) {
+  if (!owns_every_kernel_thread()) {
+    return;
+  }
+  fflush(stdout);
+  fprintf(stderr, "Cforall Runtime error (UNIX pid:%ld): Deadlock: every thread is blocked.\n",
+          (long)getpid());
+  size_t count = 0;
+  for (Thread *thread = living.newer; thread != &living; thread = thread->newer) {
+    count += 1;
+    if (count <= MOST_THREADS_NAMED) {
+      describe(thread);
+    }
+  }
+  if (count > MOST_THREADS_NAMED) {
+    fprintf(stderr, "  and %zu more\n", count - MOST_THREADS_NAMED);
+  }
+  abort();
+}
+
+// The handler has been reset, so any other fault happens again on return, and ends the program.
+static void explain_fault(int signal, siginfo_t *information, void *context) {
+  (void)context;
+  Coroutine *stack = boxwood_running == NULL ? NULL : boxwood_running->active;
+  if (stack != NULL && stack->guarded &&
+      (uintptr_t)stack->stack - (uintptr_t)information->si_addr <= GUARD_REACH) {
+    dprintf(STDERR_FILENO,
+            "Cforall Runtime error (UNIX pid:%ld): Stack overflow in \"%s\".\n"
+            "Give its constructor a larger stack size.\n",
+            (long)getpid(), stack->name);
+    abort();
+  }
+  if (information->si_code <= 0) {
+    raise(signal);
+  }
+}
+
+// Leaves alone a handler or a signal stack that the program or a sanitizer has installed.
+void *boxwood_watch_for_overflow(void) {
+  static __thread stack_t signal_stack;
+  if (!DEBUG || boxwood_sanitized) {
+    return NULL;
+  }
+  struct sigaction action;
+  if (sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
+    action.sa_sigaction = explain_fault;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+    sigaction(SIGSEGV, &action, NULL);
+  }
+  if (sigaltstack(NULL, &signal_stack) != 0 || (signal_stack.ss_flags & SS_DISABLE) == 0) {
+    return NULL;
+  }
+  signal_stack =
+      (stack_t){.ss_sp = boxwood_resize(NULL, SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE};
+  sigaltstack(&signal_stack, NULL);
+  return signal_stack.ss_sp;
+}
+
+void boxwood_stop_watching(void *signal_stack) {
+  if (signal_stack != NULL) {
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    free(signal_stack);
+  }
+}
