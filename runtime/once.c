@@ -1,22 +1,27 @@
 // Constructs a static local once, however many threads arrive at it together.
-#include "abi.h"
+#include "exception.h"
 
 #include <sched.h>
 
-// Any other state names the thread that is constructing the object.
+// Any other state names the stack that is constructing the object.
 enum {
   UNBUILT = 0,
   BUILT = 1
 };
 
+// Defined only in a program that has user threads.
+void __boxwood_yield(void) __attribute__((weak));
+
 size_t *__boxwood_claim(size_t *state) {
-  static _Thread_local long marker;
-  size_t own = (size_t)&marker;
+  size_t own = (size_t)__boxwood_handlers();
   size_t seen = UNBUILT;
   // A constructor that arrives at its own object again must not wait for itself.
   if (__atomic_compare_exchange_n(state, &seen, own, 0, __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE) ||
       seen == own) {
     return state;
+  }
+  if (__boxwood_yield != NULL) {
+    __boxwood_yield();
   }
   sched_yield();
   return NULL;

@@ -91,8 +91,12 @@ static void restore_region(struct region **region) {
   __boxwood_strand.region = *region;
 }
 
-void __boxwood_loop(loop_code *code, void *closure, size_t count, size_t grain) {
+CALLS_ERASED_CODE void __boxwood_loop(loop_code *code, void *closure, size_t count, size_t grain) {
   if (count == 0) {
+    return;
+  }
+  if (is_on_user_thread()) {
+    code(closure, 0, count);
     return;
   }
   struct loop loop = {code, closure, grain != 0 ? grain : default_grain(count)};

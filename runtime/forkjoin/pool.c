@@ -55,6 +55,7 @@ static struct task *search(const void *group) {
     if (victim == self) {
       return NULL;
     }
+    tell_sanitizer(__tsan_acquire, victim);
     struct task *task = __boxwood_steal(&victim->deque, group);
     if (task != NULL) {
       return task;
@@ -63,7 +64,7 @@ static struct task *search(const void *group) {
 }
 
 static bool is_over(const struct task *awaited) {
-  return awaited != NULL && awaited->done;
+  return awaited != NULL && is_done(awaited);
 }
 
 // Returns null only once the awaited task, if there is one, is done.
@@ -101,11 +102,13 @@ void __boxwood_await(const struct task *awaited) {
 static struct worker *claim_record(void) {
   for (struct worker *worker = workers; worker != NULL; worker = worker->next) {
     if (!atomic_exchange(&worker->taken, true)) {
+      tell_sanitizer(__tsan_acquire, worker);
       return worker;
     }
   }
   struct worker *worker = __boxwood_allocate(sizeof *worker, _Alignof(struct worker));
   *worker = (struct worker){.deque.lock = PTHREAD_MUTEX_INITIALIZER, .taken = true};
+  tell_sanitizer(__tsan_release, worker);
   do {
     worker->next = workers;
   } while (!atomic_compare_exchange_weak(&workers, &(struct worker *){worker->next}, worker));
@@ -161,6 +164,9 @@ static void start_pool(void) {
 }
 
 bool __boxwood_may_offer(bool has_offered) {
+  if (is_on_user_thread()) {
+    return false;
+  }
   if (self == NULL) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (atomic_load_explicit(&__boxwood_room, memory_order_relaxed) == 0) {

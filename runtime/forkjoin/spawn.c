@@ -38,7 +38,7 @@ static void fold_finished(struct region *region) {
   while (*link != NULL && (*link)->older != NULL) {
     struct child *later = *link;
     struct child *earlier = later->older;
-    if (later->task.done && earlier->task.done) {
+    if (is_done(&later->task) && is_done(&earlier->task)) {
       *link = earlier;
       earlier->task.views = __boxwood_merge_sealed(earlier->task.views, later->task.views);
       keep_first(&earlier->task.raise, later->task.raise);

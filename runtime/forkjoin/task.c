@@ -42,6 +42,7 @@ void __boxwood_run_task(struct task *task) {
   __boxwood_views = own_views;
   __boxwood_strand = own_strand;
   *handlers = own_handlers;
+  tell_sanitizer(__tsan_release, task);
   atomic_store(&task->done, true);
 }
 

@@ -29,6 +29,28 @@ struct strand {
 
 extern FAST_THREAD_LOCAL struct strand __boxwood_strand;
 
+// A program that is built with ThreadSanitizer links a runtime that is not, and whose atomic
+// operations it cannot see. These tell it the order that they make.
+void __tsan_release(void *address) __attribute__((weak));
+void __tsan_acquire(void *address) __attribute__((weak));
+
+static inline void tell_sanitizer(void (*hook)(void *), const void *address) {
+#ifdef __SANITIZE_THREAD__
+  hook = NULL;
+#endif
+  if (hook != NULL) {
+    hook((void *)address);
+  }
+}
+
+static inline bool is_done(const struct task *task) {
+  bool done = task->done;
+  if (done) {
+    tell_sanitizer(__tsan_acquire, task);
+  }
+  return done;
+}
+
 // Whether a task queued now would nest so deep that the scheduler's frames would fill the stack.
 static inline bool is_too_deep(void) {
   const unsigned deepest = 200;

@@ -148,7 +148,7 @@ run_child(struct region *region, child_code *code, void *closure, size_t size, s
 
 CALLS_ERASED_CODE struct region *__boxwood_queue(struct region *region, child_code *code,
                                                  void *closure, size_t size, size_t alignment) {
-  if (!__boxwood_race_checking) {
+  if (!__boxwood_race_checking || is_on_user_thread()) {
     code(closure);
     return region;
   }
@@ -168,7 +168,7 @@ CALLS_ERASED_CODE void __boxwood_loop(loop_code *code, void *closure, size_t cou
   if (count == 0) {
     return;
   }
-  if (!__boxwood_race_checking) {
+  if (!__boxwood_race_checking || is_on_user_thread()) {
     code(closure, 0, count);
     return;
   }

@@ -50,6 +50,17 @@ class ForkJoinTest {
     runAll(link, 1, folder);
   }
 
+  @Test
+  void threadSanitizerFollowsTheUsualRuntimeToo(@TempDir Path folder) {
+    Path output = folder.resolve("program");
+    for (String name : List.of("forms.c", "generic.cfa", "threads.c")) {
+      var program = new ProgramCase(Shell.HOME.resolve("tests/parallel").resolve(name));
+      program.compile(List.of("-O1", "-fsanitize=thread"), output).succeeded();
+      Outcome ran = new Shell(folder).run("env", "CILK_NWORKERS=4", output.toString());
+      program.expect(".out", ran.succeeded().out());
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"0", "-2", "many", "3 "})
   void refusesABadNumberOfWorkers(String setting, @TempDir Path folder) {
