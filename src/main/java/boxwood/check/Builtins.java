@@ -5,6 +5,8 @@ import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Expr;
 import boxwood.typed.Constants;
+import boxwood.typed.Linkage;
+import boxwood.typed.Routine;
 import boxwood.typed.Term;
 import boxwood.types.Basic;
 import boxwood.types.Conversions;
@@ -16,6 +18,7 @@ import boxwood.types.Types;
 import boxwood.types.Unifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** The forms of GNU C that work on any type, and so have no prototype. */
@@ -62,6 +65,10 @@ final class Builtins {
           "always_lock_free",
           "is_lock_free",
           "bool_compare_and_swap");
+  private static final String CLANG_ATOMIC = "__c11_atomic_";
+  /** Each takes its operands as the gcc built-in named here does. */
+  private static final Map<String, String> CLANG_ATOMIC_WORDS = Map.of("init", "store_n", "store", "store_n", "load", "load_n", "exchange", "exchange_n",
+      "compare_exchange_strong", "compare_exchange_n", "compare_exchange_weak", "compare_exchange_n");
   private static final String PREFIX = "__builtin_";
 
   private final Site site;
@@ -76,6 +83,10 @@ final class Builtins {
 
   /** Empty if the name is no type-generic built-in. */
   List<Reading> call(String name, List<Expr> arguments) {
+    if (name.startsWith(CLANG_ATOMIC)) {
+      String word = name.substring(CLANG_ATOMIC.length());
+      return atomic(name, CLANG_ATOMIC_WORDS.getOrDefault(word, word), arguments);
+    }
     if (name.startsWith("__atomic_") || name.startsWith("__sync_")) {
       return atomic(name, name.substring(name.indexOf('_', 2) + 1), arguments);
     }
@@ -84,6 +95,10 @@ final class Builtins {
       requireCount(name, arguments, 3);
       return new Expressions(site)
           .interpret(arguments.get(contexts.constant(arguments.getFirst()).signum() != 0 ? 1 : 2));
+    }
+    if (word.equals("tgmath")) {
+      requireCount(name, arguments, 3);
+      return new Expressions(site).interpret(typeGenericCall(arguments));
     }
     if (word.equals("addressof")) {
       requireCount(name, arguments, 1);
@@ -109,6 +124,36 @@ final class Builtins {
         : List.of(
             Reading.of(
                 result, false, _ -> folded(new Term.Builtin(result, name, values(arguments)))));
+  }
+
+  /** {@code __builtin_tgmath(functions..., arguments...)}: the call of the one for the arguments' type. */
+  private Expr typeGenericCall(List<Expr> all) {
+    var types = new ArrayList<Type.Function>();
+    for (Expr function : all) {
+      // Cforall overloads of the same names must not be mistaken for the C functions.
+      List<Entry> entries = function instanceof Expr.Name name ? site.scope().lookup(name.name()) : List.of();
+      entries.stream().filter(entry -> entry.symbolOrNull() instanceof Routine routine && routine.linkage() == Linkage.C).findFirst()
+          .ifPresent(entry -> types.add(Objects.requireNonNull(entry.callable())));
+    }
+    if (types.isEmpty() || types.size() + types.getFirst().parameters().size() != all.size()) {
+      throw new Rejection(at, "'__builtin_tgmath' takes functions, and then their arguments");
+    }
+    List<Expr> arguments = all.subList(types.size(), all.size());
+    Basic common = Basic.FLOAT16;
+    for (int index = 0; index < arguments.size(); index++) {
+      boolean varies = !types.getFirst().parameters().get(index).equals(types.getLast().parameters().get(index));
+      if (varies) {
+        common = common.common(valueType(arguments.get(index)) instanceof Basic basic && basic.isFloating() ? basic : Basic.DOUBLE);
+      }
+    }
+    for (Basic wanted : List.of(common, common.toComplex())) {
+      for (int index = 0; index < types.size(); index++) {
+        if (types.get(index).parameters().contains(wanted)) {
+          return new Expr.Call(at, all.get(index), arguments);
+        }
+      }
+    }
+    return new Expr.Call(at, all.getFirst(), arguments);
   }
 
   /** The address of a reducer itself, where {@code &} gives that of a view. */

@@ -125,7 +125,7 @@ final class Reducers {
 
   private Aggregate declare(Callbacks callbacks) {
     var view = new TypeVariable("T", TypeVariable.Kind.OBJECT, true);
-    String name = "cilk_reducer$" + callbacks.identityName + "$" + callbacks.reduceName;
+    String name = "cilk_reducer(" + callbacks.identityName + ", " + callbacks.reduceName + ")";
     var aggregate =
         new Aggregate(at, name, false, false, null, new Forall(List.of(view), List.of()));
     aggregate.complete(List.of(new Field(at, "leftmost$", view, 0, -1, List.of())), List.of(), 0);

@@ -86,6 +86,9 @@ public final class TypeNames {
 
   private static String instance(Type.Instance instance) {
     Aggregate aggregate = instance.aggregate();
+    if (aggregate.isReducer()) {
+      return list(instance.arguments()) + " " + aggregate.name();
+    }
     String name =
         Objects.requireNonNullElse(
             aggregate.name(), aggregate.isUnion() ? "anonymous union" : "anonymous struct");
