@@ -25,8 +25,19 @@
     <errorprone.options>-XepOpt:NullAway:AnnotatedPackages=boxwood -Xep:ReferenceEquality:OFF -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
 
-  <!-- The compiler itself has no dependencies, so the launcher builds it with javac alone. -->
+  <!-- Only the language server has dependencies, so the launcher builds the compiler with javac alone. -->
   <dependencies>
+    <dependency>
+      <groupId>org.eclipse.lsp4j</groupId>
+      <artifactId>org.eclipse.lsp4j</artifactId>
+      <version>0.24.0</version>
+    </dependency>
+    <!-- LSP4J asks for a range of versions. -->
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>

@@ -6,6 +6,15 @@ cache=$build/boxwood.aot
 # Its time is when the last build began. Its lines are the home, the JDK and the JDK's version.
 stamp=$build/boxwood.stamp
 
+is_packaged() {
+  [ -x "$home/jvm/bin/java" ]
+}
+
+if is_packaged; then
+  jar=$home/boxwood.jar
+  jdk=$home/jvm
+fi
+
 read_stamp() {
   [ -f "$stamp" ] && { IFS= read -r built_home && IFS= read -r jdk && IFS= read -r built_version; } <"$stamp"
 }
@@ -22,6 +31,11 @@ read_jdk_version() {
 
 # Folders count as sources, because deleting a file changes the time of its folder.
 jar_is_current() {
+  if is_packaged; then
+    # An upgrade may keep the jar's time, but not that of its inode.
+    read_stamp && [ "$built_home" = "$home" ] && [ -z "$(find "$jar" -cnewer "$stamp")" ]
+    return
+  fi
   [ -f "$jar" ] && read_stamp && [ "$built_home" = "$home" ] &&
     read_jdk_version && [ "$jdk_version" = "$built_version" ] &&
     { [ -z "${BOXWOOD_JDK:-}" ] || [ "$(readlink -f -- "$BOXWOOD_JDK")" = "$jdk" ]; } &&

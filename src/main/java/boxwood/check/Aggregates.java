@@ -13,6 +13,7 @@ import boxwood.types.Field;
 import boxwood.types.Forall;
 import boxwood.types.Substitution;
 import boxwood.types.Type;
+import boxwood.types.TypeNames;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.ArrayList;
@@ -97,6 +98,10 @@ final class Aggregates {
         new Aggregate(at, name, union, site.frame().routine() != null, outer, join(inherited, own));
     var tag = new Tag(aggregate, List.copyOf(inherited.variables()), fixed.size());
     site.unit().register(aggregate, tag);
+    Index index = site.unit().index();
+    if (name != null && index != null) {
+      index.defineType(at, name, (union ? "union " : "struct ") + TypeNames.of(aggregate.self()));
+    }
     if (name != null) {
       home.declareTag(name, tag);
       // C programs use a nested tag outside its aggregate.

@@ -18,6 +18,7 @@ import boxwood.types.Types;
 import boxwood.types.Unifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 

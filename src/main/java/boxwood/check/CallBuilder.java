@@ -58,10 +58,18 @@ final class CallBuilder {
     if (operator == Operator.ASSIGN && pending.size() == 2) {
       checkAssignment(entry, match.arguments().getFirst());
     }
-    Term call =
+    Use use =
         callee.isIntrinsic()
+            ? null
+            : new Names(site).use(at, entry, outcome.apply(opened.arguments()));
+    Index index = site.unit().index();
+    if (index != null) {
+      index.mentionCall(at, entry, use);
+    }
+    Term call =
+        use == null
             ? new IntrinsicTerms(site, at).apply(Objects.requireNonNull(operator), type, leaves())
-            : direct(new Names(site).use(at, entry, outcome.apply(opened.arguments())), operator);
+            : direct(use, operator);
     MemberTracker tracker = site.frame().tracker();
     if (tracker != null && (operator == Operator.CONSTRUCT || operator == Operator.DESTROY)) {
       call = tracker.noteCall(operator, Terms.referent(first), call);

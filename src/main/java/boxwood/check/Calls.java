@@ -207,6 +207,10 @@ final class Calls {
       var pruning = new Pruning(site, at);
       List<Reading> survivors = pruning.prune(withCheapestIntrinsics(readings));
       if (!survivors.isEmpty()) {
+        Index index = site.unit().index();
+        if (index != null) {
+          index.consider(at, readings, pruning.failures());
+        }
         return survivors;
       }
       if (goal == null) {

@@ -1,6 +1,7 @@
 package boxwood.check;
 
 import boxwood.diagnostics.Log;
+import boxwood.diagnostics.Nullable;
 import boxwood.syntax.Dialect;
 import boxwood.syntax.tree.Decl;
 import boxwood.typed.Program;
@@ -21,7 +22,15 @@ public final class Checker {
 
   /** The program is fit to lower only if the log then holds no error. */
   public static Program check(List<Decl> declarations, Options options, Log log) {
-    var unit = new Unit(options, log);
+    return check(declarations, options, log, null);
+  }
+
+  /**
+   * As {@link #check(List, Options, Log)}, recording its decisions in the index, if there is one.
+   */
+  public static Program check(
+      List<Decl> declarations, Options options, Log log, @Nullable Index index) {
+    var unit = new Unit(options, log, index);
     declarations.forEach(declaration -> Hierarchies.survey(unit, declaration));
     new Declarations(unit.fileSite()).declareAll(declarations);
     return unit.finish();

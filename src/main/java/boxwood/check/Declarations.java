@@ -243,6 +243,10 @@ final class Declarations {
     } else if (type.bare() instanceof Enumeration enumeration) {
       enumeration.nameIfAnonymous(name);
     }
+    Index index = site.unit().index();
+    if (index != null) {
+      index.defineType(declarator.at(), name, "typedef " + TypeNames.declaration(type, name));
+    }
     if (earlier == null) {
       site.scope().declareType(name, type);
     }

@@ -3,6 +3,7 @@ package boxwood.check;
 import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
+import boxwood.diagnostics.Suggestions;
 import boxwood.syntax.tree.Expr;
 import boxwood.typed.Term;
 import boxwood.types.Bindings;
@@ -80,6 +81,10 @@ final class Members {
           }
           Term member = Terms.member(outer, field);
           MemberTracker.noteUse(site, at, member);
+          Index index = site.unit().index();
+          if (index != null) {
+            index.mention(at, field, member.type());
+          }
           return member;
         });
   }

@@ -3,6 +3,8 @@ package boxwood.check;
 import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
+import boxwood.diagnostics.Suggestions;
+import boxwood.diagnostics.UsualHeaders;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Callable;
 import boxwood.typed.Enumerator;
@@ -101,7 +103,8 @@ final class Names {
     Diagnostic error = Diagnostic.error(at, "'" + name + "' is not declared");
     String similar = Suggestions.nearest(name, site.scope().allNames());
     throw new Rejection(
-        similar == null ? error : error.withHint("did you mean '" + similar + "'?"));
+        UsualHeaders.advise(
+            similar == null ? error : error.withHint("did you mean '" + similar + "'?"), name));
   }
 
   Reading reading(Span at, Entry entry) {
@@ -169,6 +172,10 @@ final class Names {
   /** The term for anything but a function. */
   Term termFor(Span at, Entry entry) {
     entry.requireUsable(at);
+    Index index = site.unit().index();
+    if (index != null) {
+      index.mention(at, entry);
+    }
     if (entry.kind() == Entry.Kind.ALIAS) {
       MemberTracker.noteUse(site, at, entry.term());
       return entry.term();

@@ -32,6 +32,7 @@ final class Scope {
   private static final class Shared {
     int sequence;
     boolean isC;
+    @Nullable Index index;
     final Set<String> assertedNames = new HashSet<>();
   }
 
@@ -62,8 +63,9 @@ final class Scope {
     this.assertedNamesSeen = shared.assertedNames.size();
   }
 
-  static Scope file(Dialect dialect) {
+  static Scope file(Dialect dialect, @Nullable Index index) {
     var shared = new Shared();
+    shared.index = index;
     shared.isC = dialect == Dialect.C;
     return new Scope(null, Kind.FILE, shared, Integer.MAX_VALUE);
   }
@@ -123,6 +125,9 @@ final class Scope {
   /** Adds an entry, which hides any of this scope with the same signature. */
   void declare(Entry entry) {
     entry.setSequence(++shared.sequence);
+    if (shared.index != null && kind != Kind.CLAUSE) {
+      shared.index.define(entry);
+    }
     Entry earlier = redeclared(entry);
     if (earlier != null) {
       earlier.hideFrom(entry.sequence());

@@ -154,7 +154,13 @@ final class TypeChecker {
               .withHint("write '" + home.name() + "." + syntax.name() + "'"));
     }
     if (tag != null && (type == null || syntax.arguments() != null)) {
-      return new Aggregates(site).instantiate(syntax.at(), tag, syntax.arguments(), outer, this);
+      Type instance =
+          new Aggregates(site).instantiate(syntax.at(), tag, syntax.arguments(), outer, this);
+      Index index = site.unit().index();
+      if (index != null) {
+        index.mentionType(syntax.at(), syntax.name(), tag.at(), instance);
+      }
+      return instance;
     }
     if (syntax.arguments() != null) {
       throw new Rejection(syntax.at(), "'" + syntax.name() + "' is not a generic type");

@@ -29,6 +29,7 @@ import java.util.Set;
 final class Unit {
   private final Checker.Options options;
   private final Log log;
+  @Nullable private final Index index;
   private final Site fileSite;
   private final List<Statement> globals = new ArrayList<>();
   private final Set<Routine> roots = new LinkedHashSet<>();
@@ -50,15 +51,22 @@ final class Unit {
   @Nullable private Routine main;
   private boolean atEnd;
 
-  Unit(Checker.Options options, Log log) {
+  Unit(Checker.Options options, Log log, @Nullable Index index) {
+    this.index = index;
     this.options = options;
     this.log = log;
     this.builtins = new BuiltinPrototypes(options.builtins());
-    this.fileSite = new Site(this, Scope.file(options.dialect()), Frame.file(globals));
+    this.fileSite = new Site(this, Scope.file(options.dialect(), index), Frame.file(globals));
   }
 
   Checker.Options options() {
     return options;
+  }
+
+  /** Present only if a tool has asked for one. */
+  @Nullable
+  Index index() {
+    return index;
   }
 
   Site fileSite() {

@@ -1,8 +1,5 @@
 package boxwood.diagnostics;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -25,20 +22,23 @@ public final class Renderer {
   private static final String CYAN = "\033[1;36m";
   private static final String RESET = "\033[0m";
 
-  private final Function<String, Optional<String>> readFile;
+  private final Locator locator;
   private final boolean colour;
-  private final Map<String, List<String>> files = new HashMap<>();
 
   /** {@code readFile} gives the text of a file that a line marker names, if it can be read. */
   public Renderer(Function<String, Optional<String>> readFile, boolean colour) {
-    this.readFile = readFile;
+    this(new Locator(readFile), colour);
+  }
+
+  public Renderer(Locator locator, boolean colour) {
+    this.locator = locator;
     this.colour = colour;
   }
 
   /** Every line of the result ends in a newline. */
   public String render(Diagnostic diagnostic) {
     var out = new StringBuilder();
-    Excerpt excerpt = excerpt(diagnostic.at());
+    Excerpt excerpt = locator.excerpt(diagnostic.at());
     out.append(place(diagnostic.at(), excerpt))
         .append(diagnostic.isError() ? paint(RED, "error: ") : paint(MAGENTA, "warning: "))
         .append(paint(BOLD, diagnostic.message()))
@@ -53,7 +53,7 @@ public final class Renderer {
           .append('\n');
     }
     for (Diagnostic.Note note : diagnostic.notes()) {
-      out.append(place(note.at(), excerpt(note.at())))
+      out.append(place(note.at(), locator.excerpt(note.at())))
           .append(paint(CYAN, "note: "))
           .append(note.message())
           .append('\n');
@@ -68,23 +68,6 @@ public final class Renderer {
     return excerpt == null
         ? ""
         : paint(BOLD, at.file() + ":" + at.line() + ":" + excerpt.column() + ": ");
-  }
-
-  @Nullable
-  private Excerpt excerpt(Span at) {
-    if (at.isBuiltIn()) {
-      return null;
-    }
-    Excerpt preprocessed = PreprocessedLine.around(at);
-    List<String> lines = files.computeIfAbsent(at.file(), this::readLines);
-    int line = at.line();
-    return line >= 1 && line <= lines.size()
-        ? Alignment.project(preprocessed, lines.get(line - 1))
-        : preprocessed;
-  }
-
-  private List<String> readLines(String file) {
-    return readFile.apply(file).map(text -> text.lines().toList()).orElse(List.of());
   }
 
   private String paint(String style, String text) {

@@ -1,6 +1,8 @@
 package boxwood.diagnostics;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Preprocessor output, with the line markers that map it back to the files it came from. */
@@ -25,6 +27,16 @@ public final class SourceText {
   public SourceText(String file, String text) {
     this.text = text;
     markers.add(new Marker(0, file, 1, Origin.USER));
+  }
+
+  /** Text as the compiler holds it: its UTF-8 bytes, one to a char. */
+  public static String encode(String text) {
+    return new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+  }
+
+  /** The reverse of {@link #encode}. */
+  public static String decode(String bytes) {
+    return new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
   }
 
   public String text() {
@@ -59,7 +71,7 @@ public final class SourceText {
     if (lineStarts == null) {
       lineStarts = findLineStarts();
     }
-    int found = java.util.Arrays.binarySearch(lineStarts, offset);
+    int found = Arrays.binarySearch(lineStarts, offset);
     return found >= 0 ? found : -found - 2;
   }
 

@@ -77,7 +77,9 @@ record CCompiler(List<String> words, List<Path> programs) {
       command.add("-Qunused-arguments");
     }
     command.addAll(options.commonFlags);
-    if (options.colours(caller)) {
+    if (options.jsonDiagnostics && !isClang()) {
+      command.add("-fdiagnostics-format=json");
+    } else if (options.colours(caller)) {
       command.add("-fdiagnostics-color=always");
     }
     return command;

@@ -121,6 +121,7 @@ final class CommandLine {
         options.openCilk = true;
         options.translateC = true;
       }
+      case "-fdiagnostics-format=json" -> options.jsonDiagnostics = true;
       case "-ftranslate-c" -> options.translateC = true;
       case "-fspecialize", "-fno-specialize" -> options.specialize = word.equals("-fspecialize");
       case "--help" -> options.help = true;

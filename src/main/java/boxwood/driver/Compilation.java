@@ -1,11 +1,13 @@
 package boxwood.driver;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import boxwood.diagnostics.Nullable;
 import boxwood.syntax.Dialect;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,8 +61,8 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
     if (options.goal == Goal.PREPROCESSED) {
       return finish(preprocessorCommand(caller), caller);
     }
-    var preprocessed = new ByteArrayOutputStream(1 << 16);
-    if (tools.subprocesses().run(preprocessorCommand(caller), caller, preprocessed) != 0) {
+    Optional<String> preprocessed = preprocess(caller);
+    if (preprocessed.isEmpty()) {
       return false;
     }
     Optional<String> code =
@@ -68,7 +70,7 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
             .translate(
                 source.path(),
                 source.isCforall() ? Dialect.CFORALL : Dialect.C,
-                preprocessed.toString(ISO_8859_1));
+                preprocessed.get());
     if (code.isEmpty()) {
       return false;
     }
@@ -77,6 +79,26 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
       return true;
     }
     return compileGenerated(code.get(), caller);
+  }
+
+  /** The text, or nothing once an error has been shown. */
+  Optional<String> preprocess(Caller caller) throws IOException {
+    var advice = new SourceAdvice(tools.installation(), caller);
+    advice.refuseWideEncodings(source.path());
+    var text = new ByteArrayOutputStream(1 << 16);
+    var messages = new ByteArrayOutputStream();
+    int status =
+        tools
+            .subprocesses()
+            .run(
+                preprocessorCommand(caller),
+                caller.withStreams(caller.out(), new PrintStream(messages, true, UTF_8)),
+                text);
+    messages.writeTo(caller.err());
+    if (status != 0 && !options.jsonDiagnostics) {
+      advice.suggestHeader(messages.toString(ISO_8859_1));
+    }
+    return status == 0 ? Optional.of(text.toString(ISO_8859_1)) : Optional.empty();
   }
 
   private List<String> preprocessorCommand(Caller caller) {

@@ -1,7 +1,13 @@
 package boxwood.driver;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.SourceText;
+import boxwood.emit.Demangler;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,7 +16,13 @@ record Driver(Installation installation, Caller caller) {
   /** Returns the exit status. Every problem is reported, and none is thrown. */
   int run(List<String> arguments) {
     try {
-      int status = run(CommandLine.parse(arguments, caller));
+      List<String> rest = arguments.isEmpty() ? arguments : arguments.subList(1, arguments.size());
+      int status =
+          switch (arguments.isEmpty() ? "" : arguments.getFirst()) {
+            case "explain" -> new Explanation(installation, caller).run(rest);
+            case "demangle" -> demangle(rest);
+            default -> run(CommandLine.parse(arguments, caller));
+          };
       if (caller.out().checkError()) {
         throw new Failure("cannot write to standard output");
       }
@@ -18,6 +30,22 @@ record Driver(Installation installation, Caller caller) {
     } catch (IOException | RuntimeException | Error thrown) {
       return Failure.report(thrown, "the command", caller);
     }
+  }
+
+  /** As c++filt does: the arguments, or without any, standard input. */
+  private int demangle(List<String> symbols) throws IOException {
+    for (String symbol : symbols) {
+      caller
+          .out()
+          .writeBytes((Demangler.filter(SourceText.encode(symbol)) + "\n").getBytes(ISO_8859_1));
+    }
+    if (symbols.isEmpty()) {
+      var input = new BufferedReader(new InputStreamReader(System.in, ISO_8859_1));
+      for (String line = input.readLine(); line != null; line = input.readLine()) {
+        caller.out().writeBytes((Demangler.filter(line) + "\n").getBytes(ISO_8859_1));
+      }
+    }
+    return 0;
   }
 
   private int run(Options options) throws IOException {

@@ -8,6 +8,9 @@ final class Help {
       """
       Usage: boxwood [OPTION]... FILE...
              boxwood run [OPTION]... FILE... [-- ARGUMENT...]
+             boxwood explain FILE:LINE:COLUMN [OPTION]...   why a call resolved as it did
+             boxwood demangle [SYMBOL]...                   filter symbols, as c++filt does
+             boxwood lsp [OPTION]...                        the language server
 
       Compiles Cforall (.cfa) through a C compiler. Other files and options mean what they do to gcc.
 

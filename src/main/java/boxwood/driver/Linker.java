@@ -1,6 +1,12 @@
 package boxwood.driver;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import boxwood.emit.Demangler;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -45,6 +51,19 @@ record Linker(Toolchain tools, Options options, Caller caller) {
       Collections.addAll(command, "-Wl,--end-group", "-latomic", "-ldl", "-lm", "-Wl,--pop-state");
     }
     Collections.addAll(command, "-o", output);
-    return tools.subprocesses().succeeds(command, caller);
+    var messages = new ByteArrayOutputStream();
+    boolean linked =
+        tools
+            .subprocesses()
+            .succeeds(
+                command, caller.withStreams(caller.out(), new PrintStream(messages, true, UTF_8)));
+    if (messages.size() > 0) {
+      caller.err().writeBytes(Demangler.filter(messages.toString(ISO_8859_1)).getBytes(ISO_8859_1));
+      if (messages.toString(ISO_8859_1).contains("__boxwood_abi_") && options.linkLibrary) {
+        caller.say(
+            "error: an object was built for another version of Boxwood's ABI; compile it again");
+      }
+    }
+    return linked;
   }
 }

@@ -51,6 +51,8 @@ final class Options {
   /** Whether C files go through the front end too. */
   boolean translateC;
 
+  boolean jsonDiagnostics;
+
   /** Whether the race checker takes the scheduler's place. */
   boolean checkRaces;
 

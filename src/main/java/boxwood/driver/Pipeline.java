@@ -1,17 +1,15 @@
 package boxwood.driver;
 
 import boxwood.check.Checker;
-import boxwood.diagnostics.Diagnostic;
+import boxwood.check.Index;
 import boxwood.diagnostics.Log;
 import boxwood.diagnostics.Rejection;
-import boxwood.diagnostics.Renderer;
 import boxwood.diagnostics.SourceText;
 import boxwood.emit.Printer;
 import boxwood.lower.Lowering;
 import boxwood.syntax.Dialect;
 import boxwood.syntax.Parser;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The compiler proper, phase by phase: preprocessed Cforall in, C out. */
@@ -45,8 +43,17 @@ final class Pipeline {
     }
   }
 
-  static Function<Diagnostic, String> renderer(
-      Function<String, Optional<String>> readFile, boolean colour) {
-    return new Renderer(readFile, colour)::render;
+  /** The front end alone. It checks what has parsed, since an editor's text often does not. */
+  static void analyze(
+      SourceText source, Dialect dialect, Supplier<String> builtins, Log log, Index index) {
+    try {
+      Checker.check(
+          Parser.parse(source, dialect, log),
+          new Checker.Options(dialect, false, dialect == Dialect.CFORALL, builtins),
+          log,
+          index);
+    } catch (Rejection rejection) {
+      log.report(rejection.diagnostic());
+    }
   }
 }

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 
 /** Runs other programs in the caller's directory and locale. */
@@ -22,7 +23,10 @@ record Subprocesses(Scratch scratch, boolean verbose) {
     }
     int status = await(process);
     byte[] said = Files.readAllBytes(messages);
-    caller.err().writeBytes(said);
+    // Under -fdiagnostics-format=json, gcc says this when it has nothing to say.
+    if (!Arrays.equals(said, new byte[] {'[', ']', '\n'})) {
+      caller.err().writeBytes(said);
+    }
     if (status != 0 && said.length == 0) {
       caller.say("error: " + command.getFirst() + " failed with status " + status);
     }

@@ -1,23 +1,26 @@
 package boxwood.driver;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.JsonRenderer;
+import boxwood.diagnostics.Locator;
 import boxwood.diagnostics.Log;
+import boxwood.diagnostics.Renderer;
 import boxwood.diagnostics.SourceText;
 import boxwood.syntax.Dialect;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Optional;
 
 /** Runs the {@link Pipeline} on one file, gives it the files it asks for, and shows its log. */
 record Translation(Installation installation, Options options, Caller caller) {
   /** The C text, or nothing once an error has been shown. */
   Optional<String> translate(String file, Dialect dialect, String preprocessed) {
-    var source = new SourceText(new String(file.getBytes(UTF_8), ISO_8859_1), preprocessed);
+    var source = new SourceText(SourceText.encode(file), preprocessed);
     var log = new Log();
     Optional<String> code;
     boolean clean;
@@ -30,23 +33,27 @@ record Translation(Installation installation, Options options, Caller caller) {
     return clean ? code : Optional.empty();
   }
 
-  private String builtins() {
+  String builtins() {
     return options.prelude ? TextFiles.read(installation.builtins()) : "";
   }
 
   /** Returns false if anything shown was an error. */
   private boolean show(Log log) {
-    var renderer = Pipeline.renderer(this::readSource, options.colours(caller));
-    boolean clean = true;
+    var shown = new ArrayList<Diagnostic>();
     for (Diagnostic logged : log.diagnostics()) {
-      Optional<Diagnostic> shown = options.warnings.apply(logged);
-      if (shown.isPresent() && concernsUser(logged)) {
-        String text = renderer.apply(shown.get());
-        caller.err().writeBytes((text.endsWith("\n") ? text : text + "\n").getBytes(ISO_8859_1));
-        clean &= !shown.get().isError();
+      if (concernsUser(logged)) {
+        options.warnings.apply(logged).ifPresent(shown::add);
       }
     }
-    return clean;
+    var locator = new Locator(this::readSource);
+    if (options.jsonDiagnostics) {
+      caller.err().print(new JsonRenderer(locator).render(shown));
+    } else {
+      var renderer = new Renderer(locator, options.colours(caller));
+      shown.forEach(
+          diagnostic -> caller.err().writeBytes(renderer.render(diagnostic).getBytes(ISO_8859_1)));
+    }
+    return shown.stream().noneMatch(Diagnostic::isError);
   }
 
   private boolean concernsUser(Diagnostic diagnostic) {
@@ -57,9 +64,9 @@ record Translation(Installation installation, Options options, Caller caller) {
     };
   }
 
-  private Optional<String> readSource(String name) {
+  Optional<String> readSource(String name) {
     try {
-      Path file = caller.resolve(new String(name.getBytes(ISO_8859_1), UTF_8));
+      Path file = caller.resolve(SourceText.decode(name));
       return Files.isRegularFile(file) ? Optional.of(TextFiles.read(file)) : Optional.empty();
     } catch (InvalidPathException | UncheckedIOException unreadable) {
       return Optional.empty();

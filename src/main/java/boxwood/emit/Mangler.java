@@ -118,7 +118,7 @@ public final class Mangler {
     out.append('E');
   }
 
-  private static String letter(Basic basic) {
+  static String letter(Basic basic) {
     return switch (basic) {
       case VOID -> "v";
       case BOOL -> "b";

@@ -4,6 +4,7 @@ import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
+import boxwood.diagnostics.UsualHeaders;
 import boxwood.syntax.Names.Meaning;
 import boxwood.syntax.tree.AttributeSyntax;
 import boxwood.syntax.tree.Decl.Storage;
@@ -57,7 +58,10 @@ final class SpecifierParser extends AreaParser {
   }
 
   Rejection unknownType(Token name) {
-    return new Rejection(in.span(name), "unknown type name '" + name.text() + "'");
+    return new Rejection(
+        UsualHeaders.advise(
+            Diagnostic.error(in.span(name), "unknown type name '" + name.text() + "'"),
+            name.text()));
   }
 
   /** Returns the qualified base type, and leaves the other specifiers in {@code head}. */

@@ -1,5 +1,8 @@
 package boxwood.types;
 
+import java.util.List;
+import java.util.StringJoiner;
+
 /**
  * What an interpretation costs. Costs add pointwise and compare in the order of their counters.
  *
@@ -50,6 +53,28 @@ public record Cost(
         variables + other.variables,
         specific + other.specific,
         references + other.references);
+  }
+
+  /** The counters that are not zero, in the order in which they are compared. */
+  public String describe() {
+    var parts = new StringJoiner(", ").setEmptyValue("no cost");
+    List<String> names =
+        List.of(
+            "unsafe",
+            "enum value",
+            "polymorphic",
+            "safe",
+            "sign",
+            "type variables",
+            "specificity",
+            "references");
+    int[] counters = {unsafe, implicit, polymorphic, safe, sign, variables, specific, references};
+    for (int index = 0; index < counters.length; index++) {
+      if (counters[index] != 0) {
+        parts.add(names.get(index) + " " + counters[index]);
+      }
+    }
+    return parts.toString();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import boxwood.diagnostics.Log;
+import boxwood.diagnostics.Renderer;
 import boxwood.diagnostics.SourceText;
 import boxwood.syntax.Dialect;
 import java.io.IOException;
@@ -127,7 +128,7 @@ class MutationTest {
                       () -> builtins,
                       log);
               log.diagnostics().stream()
-                  .map(Pipeline.renderer(_ -> Optional.empty(), false))
+                  .map(new Renderer(_ -> Optional.empty(), false)::render)
                   .forEach(text -> assertTrue(text.contains(": ")));
               return code;
             });

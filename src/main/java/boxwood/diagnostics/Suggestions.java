@@ -1,15 +1,14 @@
-package boxwood.check;
+package boxwood.diagnostics;
 
-import boxwood.diagnostics.Nullable;
 import java.util.List;
 
 /** Finds the name that a misspelling most likely meant. */
-final class Suggestions {
+public final class Suggestions {
   private Suggestions() {}
 
   /** Null if none is within one edit for every three characters. */
   @Nullable
-  static String nearest(String written, List<String> names) {
+  public static String nearest(String written, List<String> names) {
     String best = null;
     int least = written.length() / 3 + 1;
     for (String name : names) {

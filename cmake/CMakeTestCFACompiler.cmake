@@ -1,0 +1,5 @@
+execute_process(COMMAND "${CMAKE_CFA_COMPILER}" --version RESULT_VARIABLE status OUTPUT_VARIABLE version OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT status EQUAL 0)
+  message(FATAL_ERROR "The Cforall compiler ${CMAKE_CFA_COMPILER} does not run.")
+endif()
+message(STATUS "The CFA compiler is ${version}")

@@ -1,0 +1,59 @@
+package boxwood.driver;
+
+import boxwood.diagnostics.Suggestions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Says what the preprocessor does not, about a source that it cannot read. */
+record SourceAdvice(Installation installation, Caller caller) {
+  /** The C compiler would report a stream of null characters. */
+  void refuseWideEncodings(String path) throws IOException {
+    Path file = caller.resolve(path);
+    if (!Files.isRegularFile(file)) {
+      return;
+    }
+    try (InputStream stream = Files.newInputStream(file)) {
+      byte[] start = stream.readNBytes(4);
+      boolean marked =
+          start.length >= 2
+              && start[0] + start[1] == (byte) 0xff + (byte) 0xfe
+              && start[0] < 0
+              && start[1] < 0;
+      boolean spaced =
+          start.length == 4
+              && (start[0] == 0) != (start[1] == 0)
+              && (start[0] == 0) == (start[2] == 0)
+              && (start[1] == 0) == (start[3] == 0);
+      if (marked || spaced) {
+        throw new Failure(path + ": this file is in UTF-16; save it as UTF-8");
+      }
+    }
+  }
+
+  /** Suggests the library header that a missing one is a misspelling of. */
+  void suggestHeader(String messages) throws IOException {
+    Matcher missing =
+        Pattern.compile("([\\w./]+\\.hfa)(: No such file|' file not found)").matcher(messages);
+    if (!missing.find()) {
+      return;
+    }
+    try (Stream<Path> files = Files.walk(installation.library())) {
+      List<String> headers =
+          files
+              .filter(file -> !file.toString().contains("/bits/"))
+              .map(file -> file.toFile().getName())
+              .filter(name -> name.endsWith(".hfa"))
+              .toList();
+      String nearest = Suggestions.nearest(missing.group(1), headers);
+      if (nearest != null) {
+        caller.err().println("hint: did you mean <" + nearest + ">?");
+      }
+    }
+  }
+}
