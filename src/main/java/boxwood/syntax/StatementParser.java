@@ -9,6 +9,7 @@ import boxwood.syntax.tree.Stmt;
 import boxwood.syntax.tree.Stmt.Control;
 import boxwood.syntax.tree.Stmt.JumpKind;
 import boxwood.syntax.tree.TypeSyntax;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -155,8 +156,21 @@ final class StatementParser extends AreaParser {
   }
 
   Stmt.Loop forStatement(Token first) {
+    boolean isEmpty = in.kind(1) == TokenKind.RIGHT_PAREN;
     ForControlParser.Header header = grammar.forControls.header();
-    return loop(first, new Control(header.setup(), header.condition()), header.step());
+    Stmt.Loop loop = loop(first, new Control(header.setup(), header.condition()), header.step());
+    if (isEmpty || header.condition() != null || loop.otherwise() == null) {
+      return loop;
+    }
+    // Only an else after empty parentheses draws a warning, so this loop gets a condition.
+    var always = new Expr.IntegerLiteral(in.span(first), BigInteger.ONE, TypeSyntax.Keyword.INT);
+    return new Stmt.Loop(
+        loop.at(),
+        new Control(header.setup(), always),
+        loop.step(),
+        true,
+        loop.body(),
+        loop.otherwise());
   }
 
   private Stmt.Loop loop(Token first, Control control, @Nullable Expr step) {

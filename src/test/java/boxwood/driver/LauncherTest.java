@@ -37,6 +37,7 @@ class LauncherTest {
             "runtime",
             "examples",
             "bench",
+            "cmake",
             home.toString())
         .succeeded();
     shell = new Shell(home);
@@ -62,6 +63,22 @@ class LauncherTest {
   @Test
   void isSilentWhenUpToDate() {
     assertEquals(new Outcome(0, "Hello, world!\n", ""), script("./boxwood run examples/hello.cfa"));
+  }
+
+  @Test
+  void makeAndCMakeBuildTheExampleProject() {
+    assertEquals(
+        "9 2.5\n",
+        script("make -s -C examples/project CFAFLAGS= && examples/project/report")
+            .succeeded()
+            .out());
+    assertEquals(
+        1, script("touch examples/project/statistics.hfa && make -q -C examples/project").status());
+    assertEquals(
+        "9 2.5\n",
+        script("cmake -S examples/project -B made >&2 && cmake --build made >&2 && made/report")
+            .succeeded()
+            .out());
   }
 
   @Test
