@@ -23,6 +23,7 @@ import java.util.Objects;
 /** Matches each combination of argument readings, flattened, to one function's parameters. */
 final class ArgumentMatcher {
   private static final int MAXIMUM_STEPS = 50_000;
+  private static final int MAXIMUM_KEPT_REFERENCES = 4;
 
   /** {@code missing} trailing parameters are left to their defaults. */
   record Match(List<Reading> arguments, Bindings bindings, Cost cost, int missing) {}
@@ -208,13 +209,47 @@ final class ArgumentMatcher {
     if (missing > optional) {
       return;
     }
-    List<Pairing> rest = pairings.subList(slots.size() - missing, pairings.size());
-    Bindings bindings = pack == null ? start : bindPack(pack, rest, start);
-    if (bindings == null) {
+    if (pack == null) {
+      price(start, Cost.ZERO, missing);
       return;
     }
+    List<Pairing> rest = pairings.subList(slots.size() - missing, pairings.size());
+    int references = 0;
+    for (Pairing pairing : rest) {
+      references += Types.isReference(pairing.piece.type()) ? 1 : 0;
+    }
+    // A pack takes values. Keeping a reference costs more, so it happens only if an assertion needs
+    // it.
+    int choices =
+        Types.isOpen(start.apply(pack)) ? 1 << Math.min(references, MAXIMUM_KEPT_REFERENCES) : 1;
+    for (int kept = 0; kept < choices; kept++) {
+      Type taken = packOf(rest, kept);
+      Bindings bindings = CommonTypes.loose(pack, taken, start);
+      if (bindings == null) {
+        fail(arguments.size() - 1, taken, start.apply(pack));
+      } else {
+        price(bindings, Cost.POLYMORPHIC.plus(Cost.references(Integer.bitCount(kept))), missing);
+      }
+    }
+  }
+
+  /** Bit n of {@code kept} says whether the nth reference among the pieces stays one. */
+  private static Type packOf(List<Pairing> rest, int kept) {
+    var types = new ArrayList<Type>();
+    int remaining = kept;
+    for (Pairing pairing : rest) {
+      Type type = pairing.piece.type();
+      boolean isReference = Types.isReference(type);
+      types.add(
+          isReference && (remaining & 1) != 0 ? type : Types.decay(Types.referent(type)).bare());
+      remaining >>= isReference ? 1 : 0;
+    }
+    return Unifier.packOf(types);
+  }
+
+  private void price(Bindings bindings, Cost base, int missing) {
     List<Type> packed = pack == null ? List.of() : Types.flatten(List.of(bindings.apply(pack)));
-    Cost total = pack == null ? Cost.ZERO : Cost.POLYMORPHIC;
+    Cost total = base;
     for (int index = 0; index < pairings.size(); index++) {
       Pairing pairing = pairings.get(index);
       Type wanted =
@@ -235,20 +270,6 @@ final class ArgumentMatcher {
 
   private static Cost withoutReferences(Cost cost) {
     return cost.plus(Cost.references(-cost.references()));
-  }
-
-  @Nullable
-  private Bindings bindPack(Type variable, List<Pairing> rest, Bindings bindings) {
-    var types = new ArrayList<Type>();
-    for (Pairing pairing : rest) {
-      types.add(Types.decay(Types.referent(pairing.piece.type())).bare());
-    }
-    Type taken = Unifier.packOf(types);
-    Bindings result = CommonTypes.loose(variable, taken, bindings);
-    if (result == null) {
-      fail(arguments.size() - 1, taken, bindings.apply(variable));
-    }
-    return result;
   }
 
   /** A null parameter stands for {@code ...}. */

@@ -20,6 +20,10 @@ record Linker(Toolchain tools, Options options, Caller caller) {
   private static final String KEEP_PEDIGREES =
       "-Wl,--wrap=__boxwood_room,--wrap=__boxwood_queue,--wrap=__boxwood_loop";
 
+  /** Programs may declare threading_enabled weak, and loaded libraries share our descriptors. */
+  private static final String ALWAYS_LINKED =
+      "-Wl,-u,_X17threading_enabledFbE,--export-dynamic-symbol=__boxwood_describe";
+
   /** {@code objects} stand for the command line's sources, in order. */
   boolean link(List<String> objects, LibraryArchive archive, String output) throws IOException {
     List<String> command = tools.compiler().command(options, caller);
@@ -44,6 +48,7 @@ record Linker(Toolchain tools, Options options, Caller caller) {
       // malloc does not pull in the heap tracker, which also defines it.
       Collections.addAll(command, "-pthread", "-lc", "-Wl,--push-state,--as-needed,--start-group");
       command.addAll(libraries);
+      command.add(ALWAYS_LINKED);
       if (options.checkRaces) {
         Collections.addAll(command, RaceChecking.LINKER_FLAG, archive.raceChecker().toString());
       }

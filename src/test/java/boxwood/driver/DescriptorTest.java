@@ -40,7 +40,7 @@ class DescriptorTest {
     String shared = folder.resolve("libshared.so").toString();
     shell.boxwood(List.of("-shared", "-fPIC", LIBRARY, "-o", shared)).succeeded();
     assertEquals("1 1\n", run(shell, shared).succeeded().out());
-    assertEquals("1 1\n", run(shell, "-rdynamic", "-DPLUGIN=\"" + shared + "\"").succeeded().out());
+    assertEquals("1 1\n", run(shell, "-DPLUGIN=\"" + shared + "\"").succeeded().out());
   }
 
   @Test

@@ -38,7 +38,12 @@ class ProgramsTest {
 
   /** The areas where a mistake corrupts memory without changing the output. */
   private static final List<String> THOROUGH_AREAS =
-      List.of("tests/boxing/", "tests/lifetimes/", "tests/exceptions/");
+      List.of(
+          "tests/boxing/",
+          "tests/lifetimes/",
+          "tests/exceptions/",
+          "tests/allocatables/",
+          "tests/sealed/");
 
   private static final Pattern PLAIN_STACK = Pattern.compile("GNU_STACK.* RW +0");
   private static final Pattern BUILD_NOTICE = Pattern.compile("(?m)^boxwood: building .*\n");
