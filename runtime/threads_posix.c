@@ -64,8 +64,7 @@ static void check_outcome(Thread *thread) {
   drop_user(thread);
 }
 
-int __boxwood_pthread_create(pthread_t *id, const pthread_attr_t *attributes,
-                             void *(*start)(void *), void *argument) {
+Thread *boxwood_prepare_pthread(const pthread_attr_t *attributes, void *(*start)(void *), void *argument) {
   Pthread *created = boxwood_allocate(sizeof *created);
   int detachment = PTHREAD_CREATE_JOINABLE;
   if (attributes != NULL) {
@@ -77,8 +76,17 @@ int __boxwood_pthread_create(pthread_t *id, const pthread_attr_t *attributes,
   created->users = detachment == PTHREAD_CREATE_JOINABLE ? 2 : 1;
   __boxwood_thread_init(&created->thread, "pthread", NULL, NULL, created->stack_size);
   created->thread.reclaim = check_outcome;
-  *id = (pthread_t)created;
-  __boxwood_thread_launch(&created->thread, run_pthread, created, NULL);
+  return &created->thread;
+}
+
+void boxwood_launch_pthread(Thread *thread) {
+  __boxwood_thread_launch(thread, run_pthread, thread, NULL);
+}
+
+int __boxwood_pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*start)(void *), void *argument) {
+  Thread *thread = boxwood_prepare_pthread(attributes, start, argument);
+  *id = (pthread_t)thread;
+  boxwood_launch_pthread(thread);
   return 0;
 }
 

@@ -64,6 +64,9 @@ static void *run_processor(void *argument) {
   Scheduler *scheduler = worker->scheduler;
   adopt(&worker->idle, "Idle", worker);
   void *signal_stack = boxwood_watch_for_overflow();
+  if (worker->prologue != NULL) {
+    worker->prologue(worker->processor);
+  }
   boxwood_start_ticker(worker, true);
   bool lent_thread_locals = boxwood_serve(worker);
   boxwood_stop_ticker(worker);
@@ -104,13 +107,18 @@ static Worker *employ(Scheduler *scheduler) {
   return worker;
 }
 
-void __boxwood_processor_init(struct processor *self, const char *name, struct cluster *home) {
+void boxwood_start_processor(struct processor *self, const char *name, struct cluster *home, void (*prologue)(struct processor *)) {
   boxwood_start_preemption();
   home = home == NULL ? mainCluster : home;
   *self = (struct processor){employ(home->scheduler$), home, name};
   self->worker$->processor = self;
+  self->worker$->prologue = prologue;
   __atomic_add_fetch(&boxwood_awake_workers, 1, __ATOMIC_SEQ_CST);
   boxwood_start_kernel_thread(run_processor, self->worker$, true);
+}
+
+void __boxwood_processor_init(struct processor *self, const char *name, struct cluster *home) {
+  boxwood_start_processor(self, name, home, NULL);
 }
 
 void __boxwood_processor_destroy(struct processor *self) {

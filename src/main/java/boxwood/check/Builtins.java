@@ -235,11 +235,12 @@ final class Builtins {
     Type object = Basic.VOID;
     if (takesObject) {
       requireCount(name, arguments, 1);
-      if (!(valueType(arguments.getFirst()) instanceof Type.Pointer pointer)) {
+      Reading address = site.frame().withoutEvaluating(() -> settleAddress(arguments.getFirst()));
+      if (!(Types.decay(Types.referent(address.type())).bare() instanceof Type.Pointer pointer)) {
         throw new Rejection(
             arguments.getFirst().at(), "the first argument of '" + name + "' must be a pointer");
       }
-      object = pointer.target().bare();
+      object = (Types.isOpen(pointer) ? (Type.Pointer) valueType(arguments.getFirst()) : pointer).target().bare();
     }
     Type value = object;
     Type result = ATOMIC_TESTS.contains(word) ? Basic.BOOL : object;
@@ -252,12 +253,22 @@ final class Builtins {
               var terms = new ArrayList<Term>();
               for (int index = 0; index < arguments.size(); index++) {
                 terms.add(
-                    isStoredValue(word, index)
+                    index == 0 && takesObject ? new Coercions(site, at).value(Contexts.build(at, settleAddress(arguments.getFirst()))) : isStoredValue(word, index)
                         ? contexts.converted(arguments.get(index), value)
                         : contexts.value(arguments.get(index)));
               }
               return new Term.Builtin(type, name, terms);
             }));
+  }
+
+  /** No function is atomic, so a name that also means a variable means that here. */
+  private Reading settleAddress(Expr expr) {
+    if (site.isC()) {
+      return contexts.settle(expr);
+    }
+    List<Reading> readings = new Expressions(site).interpret(expr);
+    List<Reading> objects = readings.stream().filter(reading -> !(reading.type().bare() instanceof Type.Pointer(Type.Function _))).toList();
+    return contexts.settle(expr.at(), objects.isEmpty() ? readings : objects);
   }
 
   private static boolean isStoredValue(String word, int index) {

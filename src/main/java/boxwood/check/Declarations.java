@@ -42,8 +42,12 @@ final class Declarations {
   }
 
   void declareAll(List<Decl> declarations) {
+    var receives = new Receives(site, declarations);
     for (Decl declaration : declarations) {
       try {
+        for (Decl prototype : receives.before(declaration)) {
+          declare(prototype);
+        }
         declare(declaration);
       } catch (Rejection rejection) {
         site.unit().report(rejection.diagnostic());

@@ -94,8 +94,24 @@ final class Exclusions {
         identify(function));
   }
 
+  /** Where a name has several meanings, as {@code stdout} does, those that the function {@code use} takes are meant. */
+  private Reading settle(Expr expr, String use) {
+    List<Reading> readings = new Expressions(site).interpret(expr);
+    List<Reading> fitting =
+        readings.size() == 1 ? readings : readings.stream().filter(reading -> takes(use, reading)).toList();
+    return new Contexts(site).settle(expr.at(), fitting.isEmpty() ? readings : fitting);
+  }
+
+  private boolean takes(String function, Reading reading) {
+    try {
+      return !new Calls(site, at).byName(function, List.of(List.of(reading)), null).isEmpty();
+    } catch (Rejection noMatch) {
+      return false;
+    }
+  }
+
   /** The objects that expressions name, each evaluated once, with tuples flattened. */
-  private List<Term> objects(List<Expr> written) {
+  private List<Term> objects(List<Expr> written, String use) {
     var objects = new ArrayList<Term>();
     for (Expr expr : written) {
       var effects = new ArrayList<Term>();
@@ -103,7 +119,7 @@ final class Exclusions {
       List<Term> leaves =
           coercions.spread(
               frame.keepingTemporaries(
-                  () -> Contexts.build(expr.at(), new Contexts(site).settle(expr))),
+                  () -> Contexts.build(expr.at(), settle(expr, use))),
               effects);
       for (Term leaf : leaves) {
         Term address =
@@ -117,7 +133,7 @@ final class Exclusions {
 
   /** The site has a block of its own. */
   void statement(Stmt.Mutex statement) {
-    List<Term> locks = objects(statement.locks());
+    List<Term> locks = objects(statement.locks(), "lock");
     if (locks.isEmpty()) {
       throw new Rejection(at, "'mutex' needs something to lock");
     }
@@ -166,7 +182,7 @@ final class Exclusions {
     for (Stmt.Accept accept : statement.accepts()) {
       Term enabled = Selections.guard(site, accept.clause());
       List<Term> monitors =
-          accept.monitors().isEmpty() ? frame.monitors() : objects(accept.monitors());
+          accept.monitors().isEmpty() ? frame.monitors() : objects(accept.monitors(), "get_monitor");
       if (monitors.isEmpty()) {
         throw new Rejection(
             accept.clause().at(),
@@ -185,10 +201,9 @@ final class Exclusions {
     Term timed = Selections.guard(site, statement.timeout());
     Term wait = Term.IntegerConstant.of(Basic.LONG, 0);
     if (statement.timeout() != null) {
+      Expr limit = Objects.requireNonNull(statement.timeout().operand());
       Term duration =
-          scaffolding.call(
-              "__boxwood_nanoseconds",
-              new Contexts(site).value(Objects.requireNonNull(statement.timeout().operand())));
+          scaffolding.call("__boxwood_nanoseconds", Contexts.build(limit.at(), settle(limit, "__boxwood_nanoseconds")));
       wait =
           scaffolding.value(
               "nanoseconds",
