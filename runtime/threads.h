@@ -114,7 +114,8 @@ void boxwood_thread_await_departure(Thread *thread);
 Thread *boxwood_spawn(const char *name, struct cluster *home, void (*body)(void *), void *object);
 void boxwood_start_preemption(void);
 void boxwood_destroy_specifics(Thread *self);
-Thread *boxwood_prepare_pthread(const pthread_attr_t *attributes, void *(*start)(void *), void *argument);
+Thread *boxwood_prepare_pthread(const pthread_attr_t *attributes, void *(*start)(void *),
+                                void *argument);
 void boxwood_launch_pthread(Thread *thread);
 void boxwood_monitor_vacate(Monitor *monitor);
 _Noreturn void boxwood_unwind_stack(void);

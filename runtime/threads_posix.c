@@ -64,7 +64,8 @@ static void check_outcome(Thread *thread) {
   drop_user(thread);
 }
 
-Thread *boxwood_prepare_pthread(const pthread_attr_t *attributes, void *(*start)(void *), void *argument) {
+Thread *boxwood_prepare_pthread(const pthread_attr_t *attributes, void *(*start)(void *),
+                                void *argument) {
   Pthread *created = boxwood_allocate(sizeof *created);
   int detachment = PTHREAD_CREATE_JOINABLE;
   if (attributes != NULL) {
@@ -83,7 +84,8 @@ void boxwood_launch_pthread(Thread *thread) {
   __boxwood_thread_launch(thread, run_pthread, thread, NULL);
 }
 
-int __boxwood_pthread_create(pthread_t *id, const pthread_attr_t *attributes, void *(*start)(void *), void *argument) {
+int __boxwood_pthread_create(pthread_t *id, const pthread_attr_t *attributes,
+                             void *(*start)(void *), void *argument) {
   Thread *thread = boxwood_prepare_pthread(attributes, start, argument);
   *id = (pthread_t)thread;
   boxwood_launch_pthread(thread);

@@ -107,7 +107,8 @@ static Worker *employ(Scheduler *scheduler) {
   return worker;
 }
 
-void boxwood_start_processor(struct processor *self, const char *name, struct cluster *home, void (*prologue)(struct processor *)) {
+void boxwood_start_processor(struct processor *self, const char *name, struct cluster *home,
+                             void (*prologue)(struct processor *)) {
   boxwood_start_preemption();
   home = home == NULL ? mainCluster : home;
   *self = (struct processor){employ(home->scheduler$), home, name};

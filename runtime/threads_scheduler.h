@@ -39,7 +39,7 @@ struct worker$ {
   struct processor *processor;
   struct future_t *retired;
   void (*prologue)(struct processor *processor); // if any, runs first on its kernel thread
-  Thread idle; // runs when nothing else can
+  Thread idle;                                   // runs when nothing else can
 };
 
 struct scheduler$ {
@@ -64,7 +64,8 @@ bool boxwood_serve(Worker *worker);
 // Wakes the worker if it sleeps or, given null, any that does.
 void boxwood_rouse(Scheduler *scheduler, Worker *wanted);
 
-void boxwood_start_processor(struct processor *self, const char *name, struct cluster *home, void (*prologue)(struct processor *));
+void boxwood_start_processor(struct processor *self, const char *name, struct cluster *home,
+                             void (*prologue)(struct processor *));
 void boxwood_preempt(Thread *self);
 void boxwood_start_ticker(Worker *worker, bool is_own_kernel_thread);
 void boxwood_stop_ticker(Worker *worker);

@@ -67,9 +67,23 @@ final class Builtins {
           "is_lock_free",
           "bool_compare_and_swap");
   private static final String CLANG_ATOMIC = "__c11_atomic_";
+
   /** Each takes its operands as the gcc built-in named here does. */
-  private static final Map<String, String> CLANG_ATOMIC_WORDS = Map.of("init", "store_n", "store", "store_n", "load", "load_n", "exchange", "exchange_n",
-      "compare_exchange_strong", "compare_exchange_n", "compare_exchange_weak", "compare_exchange_n");
+  private static final Map<String, String> CLANG_ATOMIC_WORDS =
+      Map.of(
+          "init",
+          "store_n",
+          "store",
+          "store_n",
+          "load",
+          "load_n",
+          "exchange",
+          "exchange_n",
+          "compare_exchange_strong",
+          "compare_exchange_n",
+          "compare_exchange_weak",
+          "compare_exchange_n");
+
   private static final String PREFIX = "__builtin_";
 
   private final Site site;
@@ -127,13 +141,21 @@ final class Builtins {
                 result, false, _ -> folded(new Term.Builtin(result, name, values(arguments)))));
   }
 
-  /** {@code __builtin_tgmath(functions..., arguments...)}: the call of the one for the arguments' type. */
+  /**
+   * {@code __builtin_tgmath(functions..., arguments...)}: the call of the one for the arguments'
+   * type.
+   */
   private Expr typeGenericCall(List<Expr> all) {
     var types = new ArrayList<Type.Function>();
     for (Expr function : all) {
       // Cforall overloads of the same names must not be mistaken for the C functions.
-      List<Entry> entries = function instanceof Expr.Name name ? site.scope().lookup(name.name()) : List.of();
-      entries.stream().filter(entry -> entry.symbolOrNull() instanceof Routine routine && routine.linkage() == Linkage.C).findFirst()
+      List<Entry> entries =
+          function instanceof Expr.Name name ? site.scope().lookup(name.name()) : List.of();
+      entries.stream()
+          .filter(
+              entry ->
+                  entry.symbolOrNull() instanceof Routine routine && routine.linkage() == Linkage.C)
+          .findFirst()
           .ifPresent(entry -> types.add(Objects.requireNonNull(entry.callable())));
     }
     if (types.isEmpty() || types.size() + types.getFirst().parameters().size() != all.size()) {
@@ -142,9 +164,14 @@ final class Builtins {
     List<Expr> arguments = all.subList(types.size(), all.size());
     Basic common = Basic.FLOAT16;
     for (int index = 0; index < arguments.size(); index++) {
-      boolean varies = !types.getFirst().parameters().get(index).equals(types.getLast().parameters().get(index));
+      boolean varies =
+          !types.getFirst().parameters().get(index).equals(types.getLast().parameters().get(index));
       if (varies) {
-        common = common.common(valueType(arguments.get(index)) instanceof Basic basic && basic.isFloating() ? basic : Basic.DOUBLE);
+        common =
+            common.common(
+                valueType(arguments.get(index)) instanceof Basic basic && basic.isFloating()
+                    ? basic
+                    : Basic.DOUBLE);
       }
     }
     for (Basic wanted : List.of(common, common.toComplex())) {
@@ -240,7 +267,10 @@ final class Builtins {
         throw new Rejection(
             arguments.getFirst().at(), "the first argument of '" + name + "' must be a pointer");
       }
-      object = (Types.isOpen(pointer) ? (Type.Pointer) valueType(arguments.getFirst()) : pointer).target().bare();
+      object =
+          (Types.isOpen(pointer) ? (Type.Pointer) valueType(arguments.getFirst()) : pointer)
+              .target()
+              .bare();
     }
     Type value = object;
     Type result = ATOMIC_TESTS.contains(word) ? Basic.BOOL : object;
@@ -253,9 +283,12 @@ final class Builtins {
               var terms = new ArrayList<Term>();
               for (int index = 0; index < arguments.size(); index++) {
                 terms.add(
-                    index == 0 && takesObject ? new Coercions(site, at).value(Contexts.build(at, settleAddress(arguments.getFirst()))) : isStoredValue(word, index)
-                        ? contexts.converted(arguments.get(index), value)
-                        : contexts.value(arguments.get(index)));
+                    index == 0 && takesObject
+                        ? new Coercions(site, at)
+                            .value(Contexts.build(at, settleAddress(arguments.getFirst())))
+                        : isStoredValue(word, index)
+                            ? contexts.converted(arguments.get(index), value)
+                            : contexts.value(arguments.get(index)));
               }
               return new Term.Builtin(type, name, terms);
             }));
@@ -267,7 +300,10 @@ final class Builtins {
       return contexts.settle(expr);
     }
     List<Reading> readings = new Expressions(site).interpret(expr);
-    List<Reading> objects = readings.stream().filter(reading -> !(reading.type().bare() instanceof Type.Pointer(Type.Function _))).toList();
+    List<Reading> objects =
+        readings.stream()
+            .filter(reading -> !(reading.type().bare() instanceof Type.Pointer(Type.Function _)))
+            .toList();
     return contexts.settle(expr.at(), objects.isEmpty() ? readings : objects);
   }
 

@@ -94,11 +94,16 @@ final class Exclusions {
         identify(function));
   }
 
-  /** Where a name has several meanings, as {@code stdout} does, those that the function {@code use} takes are meant. */
+  /**
+   * Where a name has several meanings, as {@code stdout} does, those that the function {@code use}
+   * takes are meant.
+   */
   private Reading settle(Expr expr, String use) {
     List<Reading> readings = new Expressions(site).interpret(expr);
     List<Reading> fitting =
-        readings.size() == 1 ? readings : readings.stream().filter(reading -> takes(use, reading)).toList();
+        readings.size() == 1
+            ? readings
+            : readings.stream().filter(reading -> takes(use, reading)).toList();
     return new Contexts(site).settle(expr.at(), fitting.isEmpty() ? readings : fitting);
   }
 
@@ -118,8 +123,7 @@ final class Exclusions {
       var coercions = new Coercions(site, expr.at());
       List<Term> leaves =
           coercions.spread(
-              frame.keepingTemporaries(
-                  () -> Contexts.build(expr.at(), settle(expr, use))),
+              frame.keepingTemporaries(() -> Contexts.build(expr.at(), settle(expr, use))),
               effects);
       for (Term leaf : leaves) {
         Term address =
@@ -182,7 +186,9 @@ final class Exclusions {
     for (Stmt.Accept accept : statement.accepts()) {
       Term enabled = Selections.guard(site, accept.clause());
       List<Term> monitors =
-          accept.monitors().isEmpty() ? frame.monitors() : objects(accept.monitors(), "get_monitor");
+          accept.monitors().isEmpty()
+              ? frame.monitors()
+              : objects(accept.monitors(), "get_monitor");
       if (monitors.isEmpty()) {
         throw new Rejection(
             accept.clause().at(),
@@ -203,7 +209,9 @@ final class Exclusions {
     if (statement.timeout() != null) {
       Expr limit = Objects.requireNonNull(statement.timeout().operand());
       Term duration =
-          scaffolding.call("__boxwood_nanoseconds", Contexts.build(limit.at(), settle(limit, "__boxwood_nanoseconds")));
+          scaffolding.call(
+              "__boxwood_nanoseconds",
+              Contexts.build(limit.at(), settle(limit, "__boxwood_nanoseconds")));
       wait =
           scaffolding.value(
               "nanoseconds",
