@@ -45,6 +45,7 @@ typedef struct select_node$ SelectNode;
 _Noreturn void boxwood_fail(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 void *boxwood_allocate(size_t size); // zeroed
 void *boxwood_resize(void *block, size_t size);
+void *boxwood_allocate_objects(size_t each, size_t total);
 long boxwood_now(void);
 long boxwood_deadline(long nanoseconds);
 void boxwood_futex_wait(int *word, int expected, long deadline); // a negative deadline is none
@@ -131,7 +132,8 @@ void boxwood_block_until(Thread *self, long deadline, void **winner, void *tag, 
 extern int boxwood_outstanding; // timers and system calls that will wake someone
 void boxwood_register_thread(Thread *thread);
 void boxwood_forget_thread(Thread *thread);
-void boxwood_report_deadlock(void); // returns if a kernel thread that is not ours might yet help
+// Returns if a signal handler, or a kernel thread that is not ours, might yet wake someone.
+void boxwood_report_deadlock(void);
 void *boxwood_watch_for_overflow(void);
 void boxwood_stop_watching(void *signal_stack);
 

@@ -1,4 +1,4 @@
-// Channels. Whoever arrives second does the copying for both sides, so a woken thread is done.
+// Channels. Whoever arrives second moves the item for both sides, so a woken thread is done.
 #include "threads.h"
 
 typedef struct fifo$ Channel;
@@ -13,7 +13,7 @@ void __boxwood_channel_init(Channel *self, size_t item_size, size_t capacity,
   if (__builtin_mul_overflow(item_size, capacity, &bytes)) {
     boxwood_fail("A channel cannot hold %zu items.", capacity);
   }
-  self->items = capacity == 0 ? NULL : boxwood_resize(NULL, bytes == 0 ? 1 : bytes);
+  self->items = bytes == 0 ? NULL : boxwood_allocate_objects(item_size, bytes);
 }
 
 void __boxwood_channel_destroy(Channel *self) {
@@ -22,36 +22,48 @@ void __boxwood_channel_destroy(Channel *self) {
   }
   free(self->items);
   self->items = NULL;
+  self->capacity = 0;
 }
 
-// A removal may have nowhere to put its item.
-static inline void copy_item(const Channel *self, void *to, const void *from) {
-  if (to == NULL) {
-    return;
+static inline void swap_bytes(void *left, void *right, size_t size) {
+  char held[sizeof(long)];
+  memcpy(held, left, size);
+  memcpy(left, right, size);
+  memcpy(right, held, size);
+}
+
+// A removal may have nowhere to put its item, which is then left to be destroyed where it is.
+static inline void move_item(const Channel *self, char *to, char *from) {
+  size_t left = to == NULL ? 0 : self->item_size;
+  for (; left >= sizeof(long); left -= sizeof(long)) {
+    swap_bytes(to + left - sizeof(long), from + left - sizeof(long), sizeof(long));
   }
-  switch (self->item_size) {
-  case sizeof(int):
-    memcpy(to, from, sizeof(int));
-    break;
-  case sizeof(long):
-    memcpy(to, from, sizeof(long));
-    break;
-  default:
-    memcpy(to, from, self->item_size);
+  if (left >= sizeof(int)) {
+    left -= sizeof(int);
+    swap_bytes(to + left, from + left, sizeof(int));
+  }
+  for (; left > 0; left--) {
+    swap_bytes(to + left - 1, from + left - 1, 1);
   }
 }
 
-static inline void append(Channel *self, const void *item) {
+static inline void append(Channel *self, void *item) {
   size_t back = self->front + self->count;
   back -= back >= self->capacity ? self->capacity : 0;
-  copy_item(self, self->items + back * self->item_size, item);
+  move_item(self, self->items + back * self->item_size, item);
   POKE(self->count, self->count + 1);
 }
 
-static inline bool put(Channel *self, void *item, Waiter **partner) {
+static inline bool give(Channel *self, void *item, Waiter **partner) {
   *partner = take_waiter(&self->consumers);
   if (*partner != NULL) {
-    copy_item(self, (*partner)->data, item);
+    move_item(self, (*partner)->data, item);
+  }
+  return *partner != NULL;
+}
+
+static inline bool put(Channel *self, void *item, Waiter **partner) {
+  if (give(self, item, partner)) {
     return true;
   }
   if (self->count == self->capacity) {
@@ -65,11 +77,11 @@ static inline bool get(Channel *self, void *item, Waiter **partner) {
   *partner = take_waiter(&self->producers);
   if (self->count == 0) {
     if (*partner != NULL) {
-      copy_item(self, item, (*partner)->data);
+      move_item(self, item, (*partner)->data);
     }
     return *partner != NULL;
   }
-  copy_item(self, item, self->items + self->front * self->item_size);
+  move_item(self, item, self->items + self->front * self->item_size);
   self->front = self->front + 1 == self->capacity ? 0 : self->front + 1;
   POKE(self->count, self->count - 1);
   if (*partner != NULL) {
@@ -153,14 +165,18 @@ void __boxwood_channel_close(Channel *self) {
   refuse(producers);
 }
 
-void __boxwood_channel_flush(Channel *self, void *item) {
+size_t __boxwood_channel_consumers(Channel *self) {
+  size_t count = 0;
   latch(&self->latch);
-  Waiter *consumers = take_waiters(&self->consumers);
-  unlatch(&self->latch);
-  for (Waiter *waiter = consumers; waiter != NULL; waiter = waiter->next) {
-    copy_item(self, waiter->data, item);
+  for (Waiter *waiter = self->consumers.first; waiter != NULL; waiter = waiter->next) {
+    count += 1;
   }
-  wake_waiters(consumers);
+  unlatch(&self->latch);
+  return count;
+}
+
+bool __boxwood_channel_give(Channel *self, void *item) {
+  return try_transfer(self, item, give);
 }
 
 static Transfer *transfer_of(const SelectNode *node) {

@@ -281,15 +281,9 @@ void __boxwood_coroutine_destroy(Coroutine *self) {
   }
 }
 
-// A type's alignment divides its size, which is all that is known.
 static void *allocate_like(const void *exception) {
   size_t size = table_of(exception)->size;
-  size_t alignment = (size | 4096) & -(size | 4096);
-  void *copy = aligned_alloc(alignment, size);
-  if (copy == NULL) {
-    boxwood_fail("There is no room for a copy of the exception.");
-  }
-  return memcpy(copy, exception, size);
+  return memcpy(boxwood_allocate_objects(size, size), exception, size);
 }
 
 CALLS_ERASED_CODE void *__boxwood_exception_clone(const void *exception) {

@@ -45,6 +45,19 @@ static bool owns_every_kernel_thread(void) {
          (long)tasks.st_nlink - 2 == PEEK(boxwood_kernel_threads);
 }
 
+static bool handles_signals(void) {
+  for (int number = 1; number < NSIG; number++) {
+    bool is_fault = number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL ||
+                    number == SIGABRT;
+    struct sigaction action;
+    if (!is_fault && number != SIGURG && sigaction(number, NULL, &action) == 0 &&
+        action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static void describe(const Thread *thread) {
   fprintf(stderr, "  \"%s\" (%p) waits for %s", thread->self_cor.name, (const void *)thread,
           thread->waits_for == NULL ? "a processor" : thread->waits_for);
@@ -55,7 +68,7 @@ static void describe(const Thread *thread) {
 }
 
 void boxwood_report_deadlock(void) {
-  if (!owns_every_kernel_thread()) {
+  if (!owns_every_kernel_thread() || handles_signals()) {
     return;
   }
   fflush(stdout);

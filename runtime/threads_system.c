@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 enum {
+  LARGEST_ALIGNMENT = 4096,
   SPINS_BEFORE_YIELDING = 200,
   NANOSECONDS_PER_SECOND = 1000000000
 };
@@ -48,6 +49,11 @@ void *boxwood_allocate(size_t size) {
 
 void *boxwood_resize(void *block, size_t size) {
   return require(realloc(block, size));
+}
+
+// A type's alignment divides its size, which is all that is known.
+void *boxwood_allocate_objects(size_t each, size_t total) {
+  return require(aligned_alloc((each | LARGEST_ALIGNMENT) & -(each | LARGEST_ALIGNMENT), total));
 }
 
 long boxwood_now(void) {

@@ -127,6 +127,7 @@ struct thread$ {
   int running;              // its registers are not yet saved, so no other processor may take it
   int permit;               // for park and unpark
   _Bool pinned;             // preempted, and so owed to the same kernel thread
+  _Bool enters_early;       // its creator runs it as far as __boxwood_thread_entered
   _Bool foreign;
   int foreign_wakeup;
   const char *waits_for;
@@ -155,6 +156,7 @@ void __boxwood_thread_init(struct thread$ *self, const char *name, struct cluste
                            void *storage, size_t size);
 void __boxwood_thread_launch(struct thread$ *self, void (*body)(void *), void *object,
                              const char *cancellation_identity);
+void __boxwood_thread_entered(void);
 void __boxwood_thread_join(struct thread$ *self);
 void __boxwood_thread_destroy(struct thread$ *self);
 _Bool __boxwood_migrate(struct thread$ *self, struct cluster *home);
@@ -233,7 +235,7 @@ void *__boxwood_exception_clone(const void *object);
 void __boxwood_exception_free(void *object);
 void __boxwood_exception_raise(void *object);
 
-// Channels
+// Channels. Items move by swapping, so every slot and every operand always holds an object.
 
 struct fifo$ {
   int latch;
@@ -257,7 +259,8 @@ void __boxwood_channel_insert(struct fifo$ *self, void *item);
 void __boxwood_channel_remove(struct fifo$ *self, void *item);
 _Bool __boxwood_channel_try_insert(struct fifo$ *self, void *item);
 _Bool __boxwood_channel_try_remove(struct fifo$ *self, void *item);
-void __boxwood_channel_flush(struct fifo$ *self, void *item);
+size_t __boxwood_channel_consumers(struct fifo$ *self);
+_Bool __boxwood_channel_give(struct fifo$ *self, void *item); // only to a waiting consumer
 
 // waituntil
 

@@ -174,7 +174,23 @@ final class ActiveTypes {
               "__boxwood_adopt", object, Terms.addressOf(Types.VOID_POINTER, object), destroy));
     }
     if (is(TypeSyntax.AggregateKind.THREAD, object.type())) {
-      scaffolding.evaluate(scaffolding.call("__boxwood_thread_start", object));
+      String start =
+          Types.mentionsVariable(object.type())
+              ? "__boxwood_thread_start_generic"
+              : "__boxwood_thread_start";
+      scaffolding.evaluate(scaffolding.call(start, object));
+    }
+  }
+
+  /**
+   * A generic constructor reaches {@code main} through its own frame, which will be gone when the
+   * thread runs. So it calls {@code main} at once, on the new stack, and this call pauses that.
+   */
+  void emitPrologue(Type object) {
+    if (is(TypeSyntax.AggregateKind.THREAD, object)
+        && !((Type.Instance) object.bare()).arguments().isEmpty()) {
+      var scaffolding = new Scaffolding(site, at);
+      scaffolding.evaluate(scaffolding.call("__boxwood_thread_entered"));
     }
   }
 

@@ -104,6 +104,9 @@ final class Bodies {
   }
 
   private void enterMonitors(Span at, TypeSyntax.Function written, List<Variable> parameters) {
+    if (routine.name().equals("main") && parameters.size() == 1) {
+      new ActiveTypes(site, at).emitPrologue(Types.referent(parameters.getFirst().type()));
+    }
     var objects = new ArrayList<Term>();
     for (int index = 0; index < parameters.size(); index++) {
       if (Exclusions.isMutex(written.parameters().get(index))) {
