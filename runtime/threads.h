@@ -64,11 +64,21 @@ static inline void latch(int *word) {
   }
 }
 
+// For paths that must make no call. It fails under a sanitizer, which would have to be told.
+static inline bool try_latch(int *word) {
+  return __libc_single_threaded ||
+         (!boxwood_sanitized && __atomic_exchange_n(word, 1, __ATOMIC_ACQUIRE) == 0);
+}
+
+static inline void drop_latch(int *word) {
+  __atomic_store_n(word, 0, __ATOMIC_RELEASE);
+}
+
 static inline void unlatch(int *word) {
   if (UNLIKELY(boxwood_sanitized)) {
     boxwood_tell_release(word);
   }
-  __atomic_store_n(word, 0, __ATOMIC_RELEASE);
+  drop_latch(word);
 }
 
 // Stacks: threads_stack.c

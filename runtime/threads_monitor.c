@@ -1,86 +1,8 @@
-// Monitors, conditions and waitfor.
-//
-// Ownership passes directly from thread to thread. One that gives up monitors and expects them back
-// leaves a loan for each, which goes on that monitor's urgent stack. It runs again when the last
-// loan is repaid. A thread that blocks in waitfor keeps its monitors until a caller takes them.
-#include "threads.h"
-
-enum {
-  DESTRUCTOR = 1,
-  ELSE_CLAUSE = -1,
-  TIMEOUT_CLAUSE = -2,
-  NO_CLAUSE = -3
-};
-
-// A caller in an entry queue.
-typedef struct entry$ {
-  struct entry$ *next;
-  Thread *thread;
-  MutexCall *call;
-  bool accepted; // and so given all the monitors of its call at once
-} Entry;
-
-typedef struct loan$ {
-  struct loan$ *below;
-  struct sleeper$ *lender;
-  Monitor *monitor;
-  unsigned depth;
-} Loan;
-
-typedef struct sleeper$ {
-  struct sleeper$ *next;
-  Thread *thread;
-  Loan *loans;
-  size_t count;
-  size_t unpaid;
-  uintptr_t info;
-} Sleeper;
-
-typedef struct acceptor$ {
-  Sleeper sleeper;
-  struct accept$ *clauses;
-  size_t count;
-  void *winner; // the clause that was accepted, or the acceptor itself on a timeout
-} Acceptor;
+// Entering and leaving monitors, and waiting on their conditions.
+#include "threads_monitor.h"
 
 void __boxwood_monitor_init(Monitor *self) {
   *self = (Monitor){.entry_queue.tail = &self->entry_queue.head};
-}
-
-// Sorts by address, drops repeats, and returns how many are left.
-static size_t normalize(Monitor **monitors, size_t count) {
-  size_t kept = 0;
-  for (size_t index = 0; index < count; index++) {
-    Monitor *monitor = monitors[index];
-    size_t place = 0;
-    while (place < kept && (uintptr_t)monitors[place] < (uintptr_t)monitor) {
-      place += 1;
-    }
-    if (place == kept || monitors[place] != monitor) {
-      for (size_t moved = kept++; moved > place; moved--) {
-        monitors[moved] = monitors[moved - 1];
-      }
-      monitors[place] = monitor;
-    }
-  }
-  return kept;
-}
-
-static void insert_entry(Monitor *monitor, Entry **link, Entry *entry) {
-  entry->next = *link;
-  *link = entry;
-  if (entry->next == NULL) {
-    monitor->entry_queue.tail = &entry->next;
-  }
-}
-
-static Entry *remove_entry(Monitor *monitor, Entry **link) {
-  Entry *entry = *link;
-  *link = entry->next;
-  if (entry->next == NULL) {
-    monitor->entry_queue.tail = link;
-  }
-  return entry;
 }
 
 // A thread's destructor must not get in before the thread has ended.
@@ -88,13 +10,8 @@ static bool may_enter(const Monitor *monitor, const MutexCall *call) {
   return call->id != DESTRUCTOR || !monitor->inhabited;
 }
 
-static void give(Monitor *monitor, Thread *owner, unsigned depth) {
-  monitor->depth = depth;
-  POKE(monitor->owner, owner);
-}
-
 // Called with the latch, which it releases.
-static inline void pass_on(Monitor *monitor) {
+__attribute__((noinline)) static void pass_on(Monitor *monitor) {
   Loan *loan = monitor->urgent;
   Thread *woken = NULL;
   if (loan != NULL) {
@@ -129,42 +46,6 @@ void boxwood_monitor_vacate(Monitor *monitor) {
   latch(&monitor->latch);
   POKE(monitor->inhabited, false);
   pass_on(monitor);
-}
-
-static void record_loans(Sleeper *lender, Monitor **monitors, size_t count) {
-  lender->count = count;
-  lender->unpaid = count;
-  for (size_t index = 0; index < count; index++) {
-    lender->loans[index] = (Loan){NULL, lender, monitors[index], monitors[index]->depth};
-  }
-}
-
-static void make_urgent(Sleeper *lender) {
-  for (size_t index = 0; index < lender->count; index++) {
-    Loan *loan = &lender->loans[index];
-    loan->below = loan->monitor->urgent;
-    loan->monitor->urgent = loan;
-  }
-}
-
-static void lend_to_caller(Sleeper *lender, const MutexCall *call, Thread *caller) {
-  record_loans(lender, call->monitors, call->count);
-  make_urgent(lender);
-  for (size_t index = 0; index < call->count; index++) {
-    give(call->monitors[index], caller, 1);
-  }
-}
-
-static bool matches(const struct accept$ *clause, const MutexCall *call) {
-  if (clause->id == 0 || clause->id != call->id || clause->count != call->count) {
-    return false;
-  }
-  for (size_t index = 0; index < call->count; index++) {
-    if (clause->monitors[index] != call->monitors[index]) {
-      return false;
-    }
-  }
-  return true;
 }
 
 static bool accepts(Acceptor *acceptor, const MutexCall *call) {
@@ -220,7 +101,8 @@ static inline bool enter(Monitor *monitor, Thread *self, MutexCall *call) {
   return has_all;
 }
 
-void __boxwood_monitor_enter(MutexCall *call, Monitor **monitors, size_t count, unsigned long id) {
+__attribute__((noinline)) static void enter_all(MutexCall *call, Monitor **monitors, size_t count,
+                                                unsigned long id) {
   Thread *self = current_thread();
   count = count == 1 ? 1 : normalize(monitors, count);
   *call = (MutexCall){monitors, count, id, self->call};
@@ -229,6 +111,26 @@ void __boxwood_monitor_enter(MutexCall *call, Monitor **monitors, size_t count, 
       break;
     }
   }
+  self->call = call;
+}
+
+// The usual call is of one free monitor. This path, and its twin below, save no registers.
+void __boxwood_monitor_enter(MutexCall *call, Monitor **monitors, size_t count, unsigned long id) {
+  Thread *self = boxwood_running;
+  Monitor *monitor = monitors[0];
+  if (UNLIKELY(count != 1 || self == NULL || id == DESTRUCTOR || !try_latch(&monitor->latch))) {
+    enter_all(call, monitors, count, id);
+    return;
+  }
+  bool is_free = monitor->owner == NULL && !monitor->closed;
+  if (UNLIKELY(!is_free)) {
+    drop_latch(&monitor->latch);
+    enter_all(call, monitors, count, id);
+    return;
+  }
+  give(monitor, self, 1);
+  drop_latch(&monitor->latch);
+  *call = (MutexCall){monitors, 1, id, self->call};
   self->call = call;
 }
 
@@ -265,7 +167,7 @@ static inline void unlink_call(Thread *self, MutexCall *call) {
   *link = call->outer;
 }
 
-void __boxwood_monitor_leave(MutexCall *call) {
+__attribute__((noinline)) static void leave_all(MutexCall *call) {
   unlink_call(current_thread(), call);
   for (size_t index = call->count; index-- > 0;) {
     Monitor *monitor = call->monitors[index];
@@ -275,6 +177,24 @@ void __boxwood_monitor_leave(MutexCall *call) {
       release(monitor);
     }
   }
+}
+
+void __boxwood_monitor_leave(MutexCall *call) {
+  Thread *self = boxwood_running;
+  Monitor *monitor = call->monitors[0];
+  if (UNLIKELY(call->count != 1 || self == NULL || self->call != call || monitor->depth != 1 ||
+               monitor->urgent != NULL || !try_latch(&monitor->latch))) {
+    leave_all(call);
+    return;
+  }
+  if (UNLIKELY(monitor->entry_queue.head != NULL)) {
+    self->call = call->outer;
+    pass_on(monitor);
+    return;
+  }
+  POKE(monitor->owner, NULL);
+  drop_latch(&monitor->latch);
+  self->call = call->outer;
 }
 
 // A mutex statement is a call too, so that its body can wait and signal.
@@ -368,90 +288,4 @@ uintptr_t __boxwood_condition_front(struct condition *condition) {
     boxwood_fail("Attempt to access the front of an empty condition.");
   }
   return condition->first$->info;
-}
-
-// A caller queues at the first of its monitors, so those are the ones to watch. Returns how many.
-static size_t find_doors(Thread *self, struct accept$ *clauses, size_t count, Monitor **doors,
-                         size_t *widest) {
-  size_t found = 0;
-  for (struct accept$ *clause = clauses; clause < clauses + count; clause++) {
-    if (clause->id == 0) {
-      continue;
-    }
-    clause->count = normalize(clause->monitors, clause->count);
-    for (size_t index = 0; index < clause->count; index++) {
-      if (PEEK(clause->monitors[index]->owner) != self) {
-        boxwood_fail("Attempt to waitfor on a monitor that this thread does not hold.");
-      }
-    }
-    *widest = clause->count > *widest ? clause->count : *widest;
-    doors[found++] = clause->monitors[0];
-  }
-  return normalize(doors, found);
-}
-
-// Accepts the oldest caller of the first clause that has one. A destructor only moves to the front.
-static Entry *accept_queued(Acceptor *acceptor) {
-  for (struct accept$ *clause = acceptor->clauses; clause < acceptor->clauses + acceptor->count;
-       clause++) {
-    if (clause->id == 0) {
-      continue;
-    }
-    Monitor *door = clause->monitors[0];
-    for (Entry **link = &door->entry_queue.head; *link != NULL; link = &(*link)->next) {
-      if (!matches(clause, (*link)->call)) {
-        continue;
-      }
-      Entry *entry = remove_entry(door, link);
-      acceptor->winner = clause;
-      if (clause->id == DESTRUCTOR) {
-        insert_entry(door, &door->entry_queue.head, entry);
-      } else {
-        entry->accepted = true;
-        lend_to_caller(&acceptor->sleeper, entry->call, entry->thread);
-      }
-      return entry;
-    }
-  }
-  return NULL;
-}
-
-int __boxwood_waitfor(struct accept$ *clauses, size_t count, bool has_else, bool has_timeout,
-                      long nanoseconds) {
-  Thread *self = current_thread();
-  Monitor *doors[count + 1];
-  size_t widest = 1;
-  size_t door_count = find_doors(self, clauses, count, doors, &widest);
-  if (door_count == 0 && !has_else && !has_timeout) {
-    return NO_CLAUSE;
-  }
-  Loan loans[widest];
-  Acceptor acceptor = {{.thread = self, .loans = loans}, clauses, count, NULL};
-  for (size_t index = 0; index < door_count; index++) {
-    latch(&doors[index]->latch);
-  }
-  Entry *entry = accept_queued(&acceptor);
-  bool waits = entry == NULL && !has_else;
-  for (size_t index = 0; index < door_count; index++) {
-    doors[index]->acceptor = waits ? &acceptor : NULL;
-    unlatch(&doors[index]->latch);
-  }
-  if (entry != NULL && entry->accepted) {
-    boxwood_wake(entry->thread);
-    boxwood_block(self, "a call that it accepted", doors[0]);
-  } else if (waits && has_timeout) {
-    boxwood_block_until(self, boxwood_deadline(nanoseconds), &acceptor.winner, &acceptor, "a call");
-  } else if (waits) {
-    boxwood_block(self, "a call to accept", doors[0]);
-  }
-  for (size_t index = 0; waits && index < door_count; index++) {
-    latch(&doors[index]->latch);
-    doors[index]->acceptor = NULL;
-    unlatch(&doors[index]->latch);
-  }
-  if (acceptor.winner == NULL) {
-    return ELSE_CLAUSE;
-  }
-  return acceptor.winner == &acceptor ? TIMEOUT_CLAUSE
-                                      : (int)((struct accept$ *)acceptor.winner - clauses);
 }
