@@ -324,7 +324,7 @@ final class AssertionSolver {
         break;
       }
       Unmet cause = complete(assertion, match, winners);
-      if (cause != null && unmet == null) {
+      if (cause != null && unmet == null && !match.entry().isCatchAll()) {
         unmet = new Unmet(assertion, Unmet.Reason.NESTED, List.of(match.entry()), cause);
       }
     }

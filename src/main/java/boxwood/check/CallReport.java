@@ -4,12 +4,14 @@ import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
+import boxwood.types.Aggregate;
 import boxwood.types.Bindings;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -43,11 +45,20 @@ final class CallReport {
   }
 
   Diagnostic noMatch(String name, List<Callee> callees, List<List<Reading>> arguments) {
-    if (pruning.sawTie() || (callees.size() == 1 && !pruning.failures().isEmpty())) {
+    Operator operator = Operator.named(name);
+    List<Callee> relevant = new ArrayList<>(callees);
+    List<Aggregate> structs =
+        structsAmong(arguments.stream().flatMap(List::stream).map(Reading::type).toList());
+    boolean needsOverload = operator != null && !operator.isLifetime() && !structs.isEmpty();
+    if (needsOverload) {
+      relevant.removeIf(callee -> isUnrelated(callee, structs));
+    }
+    if (pruning.sawTie()
+        || (callees.size() == 1 && relevant.size() == 1 && !pruning.failures().isEmpty())) {
       return pruning.problem();
     }
     var explanations = new ArrayList<Explanation>();
-    for (Callee callee : callees) {
+    for (Callee callee : relevant) {
       if (!callee.isIntrinsic() || callees.size() == 1) {
         explanations.add(explain(callee, arguments));
       }
@@ -63,9 +74,31 @@ final class CallReport {
         omitted > 0
             ? error.withNote(Span.BUILT_IN, "and " + omitted + " more, which fit less well")
             : error;
+    if (needsOverload && explanations.isEmpty()) {
+      return error.withHint("a function named '" + name + "' would give it a meaning");
+    }
     return passesVoidPointer(arguments)
         ? error.withHint("'void *' converts to another pointer type only under a cast")
         : error;
+  }
+
+  private static List<Aggregate> structsAmong(List<Type> types) {
+    var structs = new ArrayList<Aggregate>();
+    for (Type type : types) {
+      if (Types.referent(type).bare() instanceof Type.Instance instance) {
+        structs.add(instance.aggregate());
+      }
+    }
+    return structs;
+  }
+
+  /** The library has dozens of operators for other types; listing them helps nobody. */
+  private static boolean isUnrelated(Callee callee, List<Aggregate> structs) {
+    Entry entry = callee.source();
+    return entry != null
+        && !entry.at().isBuiltIn()
+        && entry.at().origin() == SourceText.Origin.LIBRARY
+        && Collections.disjoint(structsAmong(callee.declared().parameters()), structs);
   }
 
   private static boolean passesVoidPointer(List<List<Reading>> arguments) {
@@ -125,8 +158,9 @@ final class CallReport {
       if (entry != null && failure.reading().origin().entry() == entry) {
         var notes = new ArrayList<Diagnostic.Note>();
         notes.add(new Diagnostic.Note(place, candidate + failure.unmet().summary()));
-        // A catch-all pack matches any call, so that it does so says little.
-        boolean catchAll = Types.mentions(callee.declared(), Types::isPack) && bonus == 0;
+        // A catch-all matches any call, so that it does so says little.
+        boolean catchAll =
+            entry.isCatchAll() || (Types.mentions(callee.declared(), Types::isPack) && bonus == 0);
         notes.addAll(catchAll ? List.of() : failure.unmet().notes());
         return new Explanation(catchAll ? 1 : 2 * (arguments.size() + 2) + bonus, notes);
       }

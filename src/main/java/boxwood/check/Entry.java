@@ -3,6 +3,7 @@ package boxwood.check;
 import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Callable;
@@ -13,6 +14,7 @@ import boxwood.types.Cost;
 import boxwood.types.Forall;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
+import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.Objects;
 import java.util.Optional;
@@ -199,6 +201,18 @@ final class Entry {
       defect = check.get().orElse(null);
     }
     return defect;
+  }
+
+  /**
+   * Whether it is a library function that fits any arguments, so that its failure tells nothing.
+   */
+  boolean isCatchAll() {
+    Type.Function function = callable();
+    if (function == null || at().isBuiltIn() || at().origin() != SourceText.Origin.LIBRARY) {
+      return false;
+    }
+    return function.parameters().stream()
+        .allMatch(parameter -> Types.referent(parameter).bare() instanceof TypeVariable);
   }
 
   boolean isDeleted() {

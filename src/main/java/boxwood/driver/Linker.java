@@ -3,7 +3,6 @@ package boxwood.driver;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import boxwood.emit.Demangler;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -63,7 +62,7 @@ record Linker(Toolchain tools, Options options, Caller caller) {
             .succeeds(
                 command, caller.withStreams(caller.out(), new PrintStream(messages, true, UTF_8)));
     if (messages.size() > 0) {
-      caller.err().writeBytes(Demangler.filter(messages.toString(ISO_8859_1)).getBytes(ISO_8859_1));
+      messages.writeTo(caller.err());
       if (messages.toString(ISO_8859_1).contains("__boxwood_abi_") && options.linkLibrary) {
         caller.say(
             "error: an object was built for another version of Boxwood's ABI; compile it again");

@@ -1,5 +1,8 @@
 package boxwood.driver;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import boxwood.emit.Demangler;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -10,7 +13,7 @@ import java.util.List;
 
 /** Runs other programs in the caller's directory and locale. */
 record Subprocesses(Scratch scratch, boolean verbose) {
-  /** Runs a tool and returns its status. Its messages reach the caller in one piece. */
+  /** Runs a tool and returns its status. Its messages reach the caller in one piece, demangled. */
   int run(List<String> command, Caller caller, OutputStream output) throws IOException {
     if (verbose) {
       caller.err().println(String.join(" ", command));
@@ -24,8 +27,8 @@ record Subprocesses(Scratch scratch, boolean verbose) {
     int status = await(process);
     byte[] said = Files.readAllBytes(messages);
     // Under -fdiagnostics-format=json, gcc says this when it has nothing to say.
-    if (!Arrays.equals(said, new byte[] {'[', ']', '\n'})) {
-      caller.err().writeBytes(said);
+    if (said.length > 0 && !Arrays.equals(said, new byte[] {'[', ']', '\n'})) {
+      caller.err().writeBytes(Demangler.filter(new String(said, ISO_8859_1)).getBytes(ISO_8859_1));
     }
     if (status != 0 && said.length == 0) {
       caller.say("error: " + command.getFirst() + " failed with status " + status);

@@ -8,10 +8,8 @@ public final class Qualifiers {
   public static final int VOLATILE = 2;
   public static final int RESTRICT = 4;
   public static final int ATOMIC = 8;
-  public static final int MUTEX = 16;
 
-  private static final List<String> WORDS =
-      List.of("const", "volatile", "restrict", "_Atomic", "mutex");
+  private static final List<String> WORDS = List.of("const", "volatile", "restrict", "_Atomic");
 
   private Qualifiers() {}
 
@@ -20,11 +18,9 @@ public final class Qualifiers {
     return type.qualifiers() & ~RESTRICT;
   }
 
-  /** Whether {@code to} is {@code from} with, at most, const or volatile gained or mutex lost. */
+  /** Whether {@code to} is {@code from} with, at most, const or volatile gained. */
   public static boolean onlyAdds(int from, int to) {
-    return (from & ~to & (CONST | VOLATILE)) == 0
-        && (to & ~from & MUTEX) == 0
-        && ((from ^ to) & ATOMIC) == 0;
+    return (from & ~to & (CONST | VOLATILE)) == 0 && ((from ^ to) & ATOMIC) == 0;
   }
 
   /** Each word is followed by a blank. */

@@ -30,7 +30,7 @@ class BackEndTest {
     shell.boxwood("callee.o agrees.o -o agrees").succeeded();
     Outcome linked = shell.boxwood("callee.o differs.o -o differs");
     assertNotEquals(0, linked.status());
-    assertTrue(linked.err().contains("_X4openFiS3BoxE"), linked.err());
+    assertTrue(linked.err().contains("int open(Box)"), linked.err());
   }
 
   @Test

@@ -38,8 +38,13 @@ public enum Support {
       LAYOUT),
   REPEAT(
       "unsigned long __boxwood_repeat(unsigned long, unsigned long, unsigned long) __attribute__((const));"),
+  /** gcc checks the bounds of every branch against a small object, reachable or not. */
   COPY(
       """
+      #pragma GCC diagnostic push
+      #pragma GCC diagnostic ignored "-Warray-bounds"
+      #pragma GCC diagnostic ignored "-Wstringop-overflow"
+      #pragma GCC diagnostic ignored "-Wstringop-overread"
       static __inline__ void __boxwood_copy(void *to, const void *from, unsigned long size) {
         if (size == 8) {
           __builtin_memmove(to, from, 8);
@@ -51,6 +56,7 @@ public enum Support {
           __builtin_memmove(to, from, size);
         }
       }
+      #pragma GCC diagnostic pop
       """),
 
   NOTHING("void __boxwood_nothing(void *, void *, void *);"),
