@@ -9,8 +9,9 @@
 #include <pthread.h>
 
 enum {
-  // A thread starts to queue in a new region only while it offers fewer tasks than this.
-  ENOUGH_TASKS = 4,
+  // A thread starts to queue in a new region only while it offers fewer tasks than this. In a
+  // recursion, the number of spawns that are queued grows as its depth to this power.
+  ENOUGH_TASKS = 2,
   DEQUE_CAPACITY = 1024,
   CACHE_LINE = 64
 };
