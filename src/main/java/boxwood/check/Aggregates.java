@@ -272,7 +272,7 @@ final class Aggregates {
             Substitution.of(parameters.subList(0, arguments.size()), arguments).apply(fallback));
       }
     }
-    return new Type.Instance(aggregate, arguments);
+    return arguments.isEmpty() ? aggregate.self() : new Type.Instance(aggregate, arguments);
   }
 
   private static Rejection wrongCount(Span at, Tag tag, int wanted, int given) {

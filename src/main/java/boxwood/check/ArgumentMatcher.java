@@ -100,6 +100,7 @@ final class ArgumentMatcher {
 
   static boolean isTransparent(Type type) {
     return type.bare() instanceof Type.Instance instance
+        && instance.aggregate().isUnion()
         && Attribute.has(instance.aggregate().attributes(), "transparent_union");
   }
 

@@ -161,7 +161,8 @@ final class Attributes {
       if (attribute.name().equals("aligned") || attribute.name().equals("may_alias")) {
         kept.add(attribute);
       } else if (attribute.name().equals("transparent_union")
-          && adjusted.bare() instanceof Type.Instance(Aggregate union, List<Type> _)) {
+          && adjusted.bare() instanceof Type.Instance instance) {
+        Aggregate union = instance.aggregate();
         union.complete(union.fields(), List.of(attribute), union.packing());
       }
     }

@@ -6,10 +6,7 @@ import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Term;
 import boxwood.types.Aggregate;
-import boxwood.types.Bindings;
-import boxwood.types.CommonTypes;
 import boxwood.types.Cost;
-import boxwood.types.Forall;
 import boxwood.types.Type;
 import boxwood.types.Types;
 import java.util.ArrayList;
@@ -43,7 +40,19 @@ final class Calls {
         makesOrUnmakes && !written.isEmpty() ? withUnqualifiedFirst(written) : written;
     List<List<Type>> types = typesOf(arguments, operator != null && operator.isLifetime());
     Set<Aggregate> structs = hasTuple(arguments) ? null : Overloads.structsIn(types);
-    List<Entry> likely = new Overloads(site, structs).callable(name, types, false);
+    List<Entry> declared = new Overloads(site, structs).declared(name, types, false);
+    CallMemory.Shape shape =
+        site.unit().index() == null ? CallMemory.Shape.of(name, arguments, target) : null;
+    List<Reading> recalled = shape == null ? List.of() : recall(shape, declared, arguments);
+    if (!recalled.isEmpty()) {
+      return recalled;
+    }
+    List<Entry> likely = Overloads.withIntrinsics(declared, name, types);
+    List<Reading> learned =
+        shape == null ? List.of() : learn(shape, declared, likely, arguments, target);
+    if (!learned.isEmpty()) {
+      return learned;
+    }
     try {
       if (!likely.isEmpty()) {
         return among(name, likely, arguments, target);
@@ -55,6 +64,55 @@ final class Calls {
     }
     // The error must speak of every candidate.
     return among(name, new Overloads(site).callable(name, types, false), arguments, target);
+  }
+
+  /** Empty unless an earlier call settles this one. */
+  private List<Reading> recall(
+      CallMemory.Shape shape, List<Entry> declared, List<List<Reading>> arguments) {
+    CallMemory.Precedent precedent = site.unit().calls().find(shape, declared);
+    if (precedent == null) {
+      return List.of();
+    }
+    List<Reading> survivors =
+        new Pruning(site, at).prune(readingsOfAttempts(precedent.attempts(arguments)));
+    return precedent.predicted(survivors) ? survivors : List.of();
+  }
+
+  /**
+   * Resolves a call among plain functions, and remembers how. Empty for any other call, and for one
+   * that fails.
+   */
+  private List<Reading> learn(
+      CallMemory.Shape shape,
+      List<Entry> declared,
+      List<Entry> likely,
+      List<List<Reading>> arguments,
+      @Nullable Type target) {
+    var callees = new ArrayList<Callee>();
+    for (Entry entry : likely) {
+      if (!entry.isFunction()) {
+        return List.of();
+      }
+      callees.add(new Callee(Objects.requireNonNull(entry.callable()), entry, null));
+    }
+    Type goal = target == null || Types.isVoid(target) ? null : target;
+    List<Attempt> attempts = Attempt.all(at, callees, arguments, goal);
+    if (attempts.isEmpty() && goal != null) {
+      attempts = Attempt.all(at, callees, arguments, null);
+    }
+    List<Reading> readings = readingsOfAttempts(attempts);
+    var pruning = new Pruning(site, at);
+    List<Reading> survivors = pruning.prune(withCheapestIntrinsics(new ArrayList<>(readings)));
+    if (!survivors.isEmpty()) {
+      var decisive = new ArrayList<Attempt>();
+      for (int index = 0; index < readings.size(); index++) {
+        if (pruning.examined(readings.get(index))) {
+          decisive.add(attempts.get(index));
+        }
+      }
+      site.unit().calls().remember(shape, declared, arguments, decisive, survivors);
+    }
+    return survivors;
   }
 
   private static boolean hasTuple(List<List<Reading>> arguments) {
@@ -202,8 +260,8 @@ final class Calls {
     // The target only guides: if nothing fits it, the context may still convert the result.
     for (Type goal = target == null || Types.isVoid(target) ? null : target; ; goal = null) {
       var readings = new ArrayList<>(more);
-      addMatches(callees, arguments, goal, readings);
-      addMatches(callOperators, withFunctor, goal, readings);
+      readings.addAll(readingsOfAttempts(Attempt.all(at, callees, arguments, goal)));
+      readings.addAll(readingsOfAttempts(Attempt.all(at, callOperators, withFunctor, goal)));
       var pruning = new Pruning(site, at);
       List<Reading> survivors = pruning.prune(withCheapestIntrinsics(readings));
       if (!survivors.isEmpty()) {
@@ -223,57 +281,12 @@ final class Calls {
     }
   }
 
-  private void addMatches(
-      List<Callee> callees,
-      List<List<Reading>> arguments,
-      @Nullable Type target,
-      List<Reading> readings) {
-    for (Callee callee : callees) {
-      if (!ArgumentMatcher.mayMatch(callee.declared(), arguments)) {
-        continue;
-      }
-      Opened opened = Opened.of(callee.declared());
-      Type result = opened.type().result();
-      Bindings start =
-          target == null || Types.isVoid(result)
-              ? Bindings.EMPTY
-              : CommonTypes.loose(result, target, Bindings.EMPTY);
-      if (start != null) {
-        for (ArgumentMatcher.Match match : callee.matcher(at, opened, arguments).match(start)) {
-          readings.add(reading(callee, opened, match));
-        }
-      }
+  private List<Reading> readingsOfAttempts(List<Attempt> attempts) {
+    var readings = new ArrayList<Reading>(attempts.size());
+    for (Attempt attempt : attempts) {
+      readings.add(attempt.reading(site, at));
     }
-  }
-
-  private Reading reading(Callee callee, Opened opened, ArgumentMatcher.Match match) {
-    Forall clause = callee.declared().forall();
-    Cost own =
-        match.cost().plus(Cost.generic(0, clause.variables().size(), clause.assertions().size()));
-    Defaults defaults = callee.defaults();
-    if (defaults != null) {
-      own = own.plus(defaults.cost(match.missing()));
-    }
-    Entry entry = callee.entry();
-    List<Reading> operands = match.arguments();
-    if (entry != null) {
-      own = own.plus(entry.surcharge());
-    } else {
-      operands = new ArrayList<>(operands);
-      operands.add(Objects.requireNonNull(callee.pointer()));
-    }
-    Reading reading =
-        Reading.combining(
-            operands,
-            Types.unqualified(opened.type().result()),
-            false,
-            own,
-            match.bindings(),
-            outcome -> new CallBuilder(site, at).build(callee, opened, match, outcome));
-    reading =
-        reading.withOrigin(
-            callee.source(), callee.source() == null ? List.of() : match.arguments());
-    return entry == null ? reading : reading.demanding(entry.clause(), opened.arguments());
+    return readings;
   }
 
   /**

@@ -40,9 +40,11 @@ final class Overloads {
     var structs = new LinkedHashSet<Aggregate>();
     for (List<Type> types : operands) {
       for (Type type : types) {
-        if (Types.referent(type).bare() == Basic.ZERO
-            || Types.referent(type).bare() instanceof Type.Tuple
-            || Types.isOpen(type)) {
+        Type value = Types.decay(Types.referent(type)).bare();
+        Type object = value instanceof Type.Pointer pointer ? pointer.target().bare() : value;
+        if (value == Basic.ZERO
+            || value instanceof Type.Tuple
+            || (object instanceof TypeVariable variable && variable.isOpen())) {
           return null;
         }
         Aggregate struct = OverloadSet.structIn(type);
@@ -59,18 +61,30 @@ final class Overloads {
    * @param asWitness whether to offer functions for whole tuples, which calls treat piece by piece
    */
   List<Entry> callable(String name, List<List<Type>> operands, boolean asWitness) {
+    return withIntrinsics(declared(name, operands, asWitness), name, operands);
+  }
+
+  static List<Entry> withIntrinsics(List<Entry> declared, String name, List<List<Type>> operands) {
+    Operator operator = Operator.named(name);
+    if (operator == null) {
+      return declared;
+    }
+    var entries = new ArrayList<>(declared);
+    entries.addAll(Intrinsics.candidates(operator, operands));
+    return entries;
+  }
+
+  /** As {@link #callable}, without the built-in operators. */
+  List<Entry> declared(String name, List<List<Type>> operands, boolean asWitness) {
     Operator operator = Operator.named(name);
     if (operator == null) {
       return name.equals(PART_DESTRUCTOR)
           ? partDestructor(operands.getFirst().getFirst())
           : named(name, operands);
     }
-    List<Entry> entries =
-        operator.isLifetime()
-            ? lifetime(operator, operands, asWitness)
-            : site.scope().lookup(name, structs);
-    entries.addAll(Intrinsics.candidates(operator, operands));
-    return entries;
+    return operator.isLifetime()
+        ? lifetime(operator, operands, asWitness)
+        : site.scope().lookup(name, structs);
   }
 
   private List<Entry> named(String name, List<List<Type>> operands) {

@@ -24,6 +24,7 @@ final class Pruning {
   private final Site site;
   private final Span at;
   private final List<Failure> failures = new ArrayList<>();
+  private final List<Reading> examined = new ArrayList<>();
   private List<Reading> tied = List.of();
 
   /** A reading that fell because of an assertion. */
@@ -38,10 +39,20 @@ final class Pruning {
     return failures;
   }
 
+  /** False for a reading that lost on its cost alone. */
+  boolean examined(Reading reading) {
+    for (Reading other : examined) {
+      if (other == reading) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Empty if every reading fails or ties; {@link #problem} then says why. */
   List<Reading> prune(List<Reading> readings) {
     if (readings.size() == 1 && readings.getFirst().demands().isEmpty()) {
-      return List.of(readings.getFirst().settled(readings.getFirst().bindings(), List.of()));
+      return satisfy(readings.getFirst(), true);
     }
     var groups = new LinkedHashMap<Type, List<Reading>>();
     for (Reading reading : readings) {
@@ -74,6 +85,11 @@ final class Pruning {
   /** The one cheapest reading, with every assertion satisfied; null if all fail or several tie. */
   @Nullable
   Reading tryChoose(List<Reading> readings, boolean byOwnCost) {
+    if (readings.size() == 1 && readings.getFirst().demands().isEmpty()) {
+      return readings
+          .getFirst()
+          .settled(readings.getFirst().bindings(), readings.getFirst().demands());
+    }
     return cheapest(new ArrayList<>(readings), false, byOwnCost);
   }
 
@@ -118,6 +134,7 @@ final class Pruning {
   }
 
   private List<Reading> satisfy(Reading reading, boolean mayDefer) {
+    examined.add(reading);
     if (reading.demands().isEmpty()) {
       return List.of(reading.settled(reading.bindings(), reading.demands()));
     }

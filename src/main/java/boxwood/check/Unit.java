@@ -47,6 +47,7 @@ final class Unit {
   private final Descriptors descriptors = new Descriptors();
   private final Map<String, List<TypeSyntax.Named>> permittedChildren = new HashMap<>();
   private final Packing packing = new Packing();
+  private final CallMemory calls = new CallMemory();
   private final Set<Object> customCopiedHeads = new HashSet<>();
   @Nullable private Routine main;
   private boolean atEnd;
@@ -111,6 +112,10 @@ final class Unit {
 
   void atEnd(Runnable check) {
     queue.add(check);
+  }
+
+  CallMemory calls() {
+    return calls;
   }
 
   Packing packing() {

@@ -26,7 +26,7 @@ public final class Aggregate {
   private boolean pinned;
   private boolean reducer;
   @Nullable private Lineage lineage;
-  @Nullable private Layout layout;
+  @Nullable private Type.Instance self;
 
   public Aggregate(
       Span at,
@@ -85,7 +85,10 @@ public final class Aggregate {
 
   /** The instance whose arguments are the aggregate's own parameters. */
   public Type.Instance self() {
-    return new Type.Instance(this, List.copyOf(forall.variables()));
+    if (self == null || !self.arguments().equals(forall.variables())) {
+      self = new Type.Instance(this, List.copyOf(forall.variables()));
+    }
+    return self;
   }
 
   public boolean isComplete() {
@@ -148,14 +151,5 @@ public final class Aggregate {
 
   public void pin() {
     pinned = true;
-  }
-
-  @Nullable
-  Layout cachedLayout() {
-    return layout;
-  }
-
-  void cacheLayout(@Nullable Layout computed) {
-    layout = computed;
   }
 }

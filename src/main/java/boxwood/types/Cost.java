@@ -55,6 +55,18 @@ public record Cost(
         references + other.references);
   }
 
+  public Cost minus(Cost other) {
+    return new Cost(
+        unsafe - other.unsafe,
+        implicit - other.implicit,
+        polymorphic - other.polymorphic,
+        safe - other.safe,
+        sign - other.sign,
+        variables - other.variables,
+        specific - other.specific,
+        references - other.references);
+  }
+
   /** The counters that are not zero, in the order in which they are compared. */
   public String describe() {
     var parts = new StringJoiner(", ").setEmptyValue("no cost");

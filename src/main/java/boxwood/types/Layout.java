@@ -42,7 +42,7 @@ public record Layout(long size, long alignment, List<Long> offsets) {
       case Type.Vector vector -> scalar(vector.bytes(), vector.bytes());
       case Type.Array array -> ofArray(array);
       case Type.Tuple tuple -> ofTuple(tuple);
-      case Type.Instance instance -> ofInstance(instance);
+      case Type.Instance instance -> instance.layout();
       case TypeVariable _, Type.Constant _, Type.Computed _, Type.Qualified _ -> null;
     };
   }
@@ -79,22 +79,7 @@ public record Layout(long size, long alignment, List<Long> offsets) {
   }
 
   @Nullable
-  private static Layout ofInstance(Type.Instance instance) {
-    Aggregate aggregate = instance.aggregate();
-    if (!aggregate.isComplete()) {
-      return null;
-    }
-    if (!instance.arguments().isEmpty()) {
-      return placeFields(instance);
-    }
-    if (aggregate.cachedLayout() == null) {
-      aggregate.cacheLayout(placeFields(instance));
-    }
-    return aggregate.cachedLayout();
-  }
-
-  @Nullable
-  private static Layout placeFields(Type.Instance instance) {
+  static Layout placeFields(Type.Instance instance) {
     Aggregate aggregate = instance.aggregate();
     var offsets = new ArrayList<Long>();
     long endInBits = 0;

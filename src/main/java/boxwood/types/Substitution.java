@@ -33,9 +33,11 @@ public interface Substitution {
       Type changed = apply(target);
       return changed == target ? type : new Type.Pointer(changed);
     }
-    if (type instanceof Type.Instance(Aggregate aggregate, List<Type> arguments)) {
-      List<Type> changed = apply(arguments);
-      return changed == arguments ? type : new Type.Instance(aggregate, changed);
+    if (type instanceof Type.Instance instance) {
+      List<Type> changed = instance.isGround() ? instance.arguments() : apply(instance.arguments());
+      return changed == instance.arguments()
+          ? type
+          : new Type.Instance(instance.aggregate(), changed);
     }
     if (type instanceof Type.Qualified(Type bare, int qualifiers, Type.Alias alias)) {
       Type changed = apply(bare);

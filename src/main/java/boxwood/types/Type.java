@@ -24,32 +24,35 @@ public sealed interface Type
         Type.Constant,
         Type.Computed {
 
-  /** This type without its outermost qualifiers and typedef attributes. */
+  /**
+   * This type without its outermost qualifiers and typedef attributes. Nothing overrides it, so the
+   * JVM inlines it.
+   */
   default Type bare() {
-    return this;
+    return this instanceof Qualified qualified ? qualified.inner : this;
   }
 
   /** The outermost {@link Qualifiers}. Those of an array are on its elements. */
   default int qualifiers() {
-    return 0;
+    return this instanceof Qualified qualified ? qualified.bits : 0;
   }
 
   /** The attributes that a typedef gave its type; {@code alignment} is 0 if it gave none. */
   record Alias(List<Attribute> attributes, long alignment) {}
 
-  /** Made by {@link Types#qualify}; {@code bare} is never itself qualified. */
-  record Qualified(Type bare, int qualifiers, @Nullable Alias alias) implements Type {
+  /** Made by {@link Types#qualify}; {@code inner} is never itself qualified. */
+  record Qualified(Type inner, int bits, @Nullable Alias alias) implements Type {
     @Override
     public boolean equals(Object other) {
       return other instanceof Qualified that
-          && qualifiers == that.qualifiers
+          && bits == that.bits
           && Objects.equals(alias, that.alias)
-          && bare.equals(that.bare);
+          && inner.equals(that.inner);
     }
 
     @Override
     public int hashCode() {
-      return bare.hashCode() * 31 + qualifiers;
+      return inner.hashCode() * 31 + bits;
     }
   }
 
@@ -131,8 +134,44 @@ public sealed interface Type
     }
   }
 
-  /** A struct or union, with one argument for each of its parameters. */
-  record Instance(Aggregate aggregate, List<Type> arguments) implements Type {
+  /**
+   * A struct or union, with one argument for each of its parameters. It remembers what would take a
+   * walk of the arguments.
+   */
+  final class Instance implements Type {
+    private final Aggregate aggregate;
+    private final List<Type> arguments;
+    private final int hash;
+    private final boolean ground;
+    @Nullable private Layout layout;
+
+    public Instance(Aggregate aggregate, List<Type> arguments) {
+      this.aggregate = aggregate;
+      this.arguments = arguments;
+      this.hash = aggregate.hashCode() * 31 + arguments.hashCode();
+      this.ground = !aggregate.isLocal() && Types.areGround(arguments);
+    }
+
+    public Aggregate aggregate() {
+      return aggregate;
+    }
+
+    public List<Type> arguments() {
+      return arguments;
+    }
+
+    boolean isGround() {
+      return ground;
+    }
+
+    @Nullable
+    Layout layout() {
+      if (layout == null && aggregate.isComplete()) {
+        layout = Layout.placeFields(this);
+      }
+      return layout;
+    }
+
     public Substitution substitution() {
       return Substitution.of(aggregate.forall().variables(), arguments);
     }
@@ -144,14 +183,16 @@ public sealed interface Type
 
     @Override
     public boolean equals(Object other) {
-      return other instanceof Instance that
-          && aggregate == that.aggregate
-          && arguments.equals(that.arguments);
+      return this == other
+          || (other instanceof Instance that
+              && hash == that.hash
+              && aggregate == that.aggregate
+              && arguments.equals(that.arguments));
     }
 
     @Override
     public int hashCode() {
-      return aggregate.hashCode() * 31 + arguments.hashCode();
+      return hash;
     }
   }
 

@@ -223,16 +223,42 @@ public final class Types {
                 .anyMatch(field -> holdsReducer(instance.typeOf(field))));
   }
 
+  /**
+   * A quick test that, if true, rules out type variables, computed lengths and local structs
+   * anywhere in the type.
+   */
+  public static boolean isGround(Type type) {
+    Type bare = type.bare();
+    if (bare instanceof Type.Instance instance) {
+      return instance.isGround();
+    }
+    Type target = targetOf(bare);
+    if (target != null) {
+      return isGround(target);
+    }
+    return bare instanceof Basic || bare instanceof Enumeration || bare instanceof Type.Constant;
+  }
+
+  static boolean areGround(List<Type> types) {
+    for (Type type : types) {
+      if (!isGround(type)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   public static boolean isOpen(Type type) {
-    return mentions(type, part -> part instanceof TypeVariable variable && variable.isOpen());
+    return !isGround(type)
+        && mentions(type, part -> part instanceof TypeVariable variable && variable.isOpen());
   }
 
   public static boolean mentionsVariable(Type type) {
-    return mentions(type, part -> part instanceof TypeVariable);
+    return !isGround(type) && mentions(type, part -> part instanceof TypeVariable);
   }
 
   /** Whether a length in the type is computed at run time. */
   public static boolean isVariablyModified(Type type) {
-    return mentions(type, part -> part instanceof Type.Computed);
+    return !isGround(type) && mentions(type, part -> part instanceof Type.Computed);
   }
 }

@@ -68,7 +68,7 @@ public final class Unifier {
           case PACK -> value instanceof Type.Tuple;
           case DIMENSION -> isLength;
         };
-    return fits && (value instanceof Basic || !Types.mentions(settled, part -> part == variable));
+    return fits && (Types.isGround(settled) || !Types.mentions(settled, part -> part == variable));
   }
 
   private static boolean isUnsizedObject(TypeVariable variable) {

@@ -1,6 +1,5 @@
 package boxwood.lower.represent;
 
-import boxwood.types.Aggregate;
 import boxwood.types.Basic;
 import boxwood.types.Field;
 import boxwood.types.Layout;
@@ -28,12 +27,13 @@ public final class Erasure {
   private final Map<Type, Boolean> pinnedInstances = new HashMap<>();
 
   public static boolean isErased(Type type) {
-    return !(type.bare() instanceof Basic) && Types.mentions(type, Erasure::isUnknown);
+    return !Types.isGround(type) && Types.mentions(type, Erasure::isUnknown);
   }
 
   /** Whether the type's layout may depend on a variable of a function, not only on its table. */
   public static boolean readsVariables(Type type) {
-    return Types.mentions(type, part -> part instanceof Type.Computed || hasVariableMember(part));
+    return !Types.isGround(type)
+        && Types.mentions(type, part -> part instanceof Type.Computed || hasVariableMember(part));
   }
 
   private static boolean isUnknown(Type type) {
@@ -42,10 +42,10 @@ public final class Erasure {
 
   /** GNU C lets a local struct hold a variable-length array. */
   private static boolean hasVariableMember(Type type) {
-    return type instanceof Type.Instance(Aggregate aggregate, List<Type> arguments)
-        && aggregate.isLocal()
-        && arguments.isEmpty()
-        && aggregate.isComplete()
+    return type instanceof Type.Instance instance
+        && instance.aggregate().isLocal()
+        && instance.arguments().isEmpty()
+        && instance.aggregate().isComplete()
         && Layout.of(type) == null;
   }
 

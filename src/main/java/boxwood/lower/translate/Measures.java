@@ -148,8 +148,8 @@ final class Measures {
     if (type instanceof TypeVariable) {
       return new Measure(word(type, 0), word(type, 1), word(type, 2));
     }
-    if (type instanceof Type.Instance(Aggregate aggregate, List<Type> words)
-        && aggregate.isStandIn()) {
+    if (type instanceof Type.Instance instance && instance.aggregate().isStandIn()) {
+      List<Type> words = instance.arguments();
       return new Measure(length(words.get(0)), length(words.get(1)), length(words.get(2)));
     }
     if (type instanceof Type.Array array) {
