@@ -194,7 +194,14 @@ final class CallReport {
             + (mismatch.argument() + 1)
             + ", not "
             + TypeNames.quoted(Types.referent(mismatch.offered()));
-    if (lacksOnlyASize(mismatch.wanted(), mismatch.offered())) {
+    if (Types.isVariablyModified(mismatch.offered())
+        && TypeNames.of(Types.referent(mismatch.wanted()))
+            .equals(TypeNames.of(Types.referent(mismatch.offered())))) {
+      why =
+          "needs the run-time length in argument "
+              + (mismatch.argument() + 1)
+              + " to be the same as another, which only a const variable is sure to be";
+    } else if (lacksOnlyASize(mismatch.wanted(), mismatch.offered())) {
       why =
           "needs the size of what argument "
               + (mismatch.argument() + 1)

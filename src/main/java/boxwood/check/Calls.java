@@ -293,16 +293,22 @@ final class Calls {
    * Built-in operators compete whatever their results, so {@code i + j} is always an int addition.
    */
   private static List<Reading> withCheapestIntrinsics(List<Reading> readings) {
-    Cost least = null;
+    Reading least = null;
     for (Reading reading : readings) {
-      if (isIntrinsicCall(reading) && (least == null || reading.cost().compareTo(least) < 0)) {
-        least = reading.cost();
+      if (isIntrinsicCall(reading)
+          && (least == null || reading.cost().compareTo(least.cost()) < 0)) {
+        least = reading;
       }
     }
-    Cost cheapest = least;
+    Reading cheapest = least;
     if (cheapest != null && readings.size() > 1) {
+      // While an operand's assertions may yet fail, its other readings stay in reserve.
+      Entry reserved = cheapest.demands().isEmpty() ? null : cheapest.origin().entry();
       readings.removeIf(
-          reading -> isIntrinsicCall(reading) && reading.cost().compareTo(cheapest) > 0);
+          reading ->
+              isIntrinsicCall(reading)
+                  && reading.origin().entry() != reserved
+                  && reading.cost().compareTo(cheapest.cost()) > 0);
     }
     return readings;
   }

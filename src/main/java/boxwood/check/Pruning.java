@@ -54,16 +54,21 @@ final class Pruning {
     if (readings.size() == 1 && readings.getFirst().demands().isEmpty()) {
       return satisfy(readings.getFirst(), true);
     }
+    var survivors = new ArrayList<Reading>();
     var groups = new LinkedHashMap<Type, List<Reading>>();
     for (Reading reading : readings) {
       Type type = Types.referent(reading.bindings().apply(reading.type()));
       // Assertions may settle an open type, so they come before the grouping.
       for (Reading member : Types.isOpen(type) ? satisfy(reading, true) : List.of(reading)) {
         Type key = member == reading ? type : Types.referent(member.type());
-        groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(member);
+        if (member != reading && !member.demands().isEmpty()) {
+          // Its assertions wait for the context, and may fail there: it must not displace another.
+          survivors.add(member);
+        } else {
+          groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(member);
+        }
       }
     }
-    var survivors = new ArrayList<Reading>();
     for (Map.Entry<Type, List<Reading>> group : groups.entrySet()) {
       Reading winner = cheapest(group.getValue(), Types.isOpen(group.getKey()), true);
       if (winner != null) {
