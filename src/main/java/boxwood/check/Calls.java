@@ -191,7 +191,10 @@ final class Calls {
     return resolve("", new ArrayList<>(), callee, arguments, List.of(), target);
   }
 
-  /** Const objects use the same constructors and destructor as any other. */
+  /**
+   * Const objects use the same constructors and destructor as any other, but lose to one that is
+   * not const.
+   */
   private static List<List<Reading>> withUnqualifiedFirst(List<List<Reading>> arguments) {
     var receivers = new ArrayList<Reading>();
     for (Reading reading : arguments.getFirst()) {
@@ -201,7 +204,7 @@ final class Calls {
       receivers.add(
           object.qualifiers() == 0
               ? reading
-              : reading.derive(bare, reading.lvalue(), Cost.ZERO, term -> term));
+              : reading.derive(bare, reading.lvalue(), Cost.UNSAFE, term -> term));
     }
     var result = new ArrayList<>(arguments);
     result.set(0, receivers);

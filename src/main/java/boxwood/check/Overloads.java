@@ -178,7 +178,8 @@ final class Overloads {
         replaced |=
             other.signature().equals(entry.signature())
                 || (entry.name().equals(Operator.ASSIGN.identifier())
-                    && replacesAssignment(written, type));
+                    && replacesAssignment(written, type))
+                || (isConstructor && defaultsCover(other, written, type));
         displaced |=
             isConstructor
                 && other.kind() == Entry.Kind.WRITTEN
@@ -193,6 +194,22 @@ final class Overloads {
                 "a type with a constructor of its own has no generated default or field constructors"));
       }
     }
+  }
+
+  /**
+   * Whether leaving out default arguments gives a written constructor the parameters of a generated
+   * field constructor.
+   */
+  private static boolean defaultsCover(
+      Entry entry, Type.Function written, Type.Function generated) {
+    Defaults defaults = entry.defaults();
+    int given = generated.parameters().size();
+    int omitted = written.parameters().size() - given;
+    return defaults != null
+        && omitted > 0
+        && omitted <= defaults.values().size()
+        && !Heads.isCopy(generated, false)
+        && written.parameters().subList(0, given).equals(generated.parameters());
   }
 
   private static boolean replacesAssignment(Type.Function written, Type.Function generated) {

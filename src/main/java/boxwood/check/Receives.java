@@ -49,10 +49,13 @@ final class Receives {
   }
 
   private boolean refersToPart(TypeSyntax written, String part) {
-    return written instanceof TypeSyntax.Reference reference
-        && reference.target() instanceof TypeSyntax.Named named
-        && named.arguments() == null
-        && site.scope().tag(named.name()) instanceof Tag tag
+    Tag tag =
+        written instanceof TypeSyntax.Reference reference
+                && reference.target() instanceof TypeSyntax.Named named
+                && named.arguments() == null
+            ? site.scope().tag(named.name())
+            : null;
+    return tag != null
         && tag.aggregate() != null
         && Members.embedsNamed(Objects.requireNonNull(tag.aggregate()).self(), part);
   }

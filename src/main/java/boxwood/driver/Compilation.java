@@ -154,6 +154,10 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
       // Boxwood has already given this warning, under the same name.
       command.add("-Wno-self-assign");
     }
+    if (!tools.compiler().isClang() && !options.optimize) {
+      // gcc 12 can crash on the empty clean-ups that mark where a variable's storage ends.
+      command.add("-fstack-reuse=none");
+    }
     command.addAll(RaceChecking.compilerFlags(options, tools.compiler()));
     Collections.addAll(command, options.goal.flag(), "-x", "cpp-output", generated.toString());
     return finish(command, caller);
