@@ -1,4 +1,4 @@
-// The objects of the thread runtime, and its entry points. Both runtime/threads_*.c and the headers
+// The objects of the thread runtime, and its entry points. Both runtime/threads and the headers
 // in library/concurrency include this, so it keeps to what C and Cforall share.
 //
 // A `latch` is a spin lock that guards the rest of its object. Times are in nanoseconds.

@@ -1,5 +1,5 @@
 // Entering and leaving monitors, and waiting on their conditions.
-#include "threads_monitor.h"
+#include "monitor.h"
 
 void __boxwood_monitor_init(Monitor *self) {
   *self = (Monitor){.entry_queue.tail = &self->entry_queue.head};

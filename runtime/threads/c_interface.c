@@ -1,8 +1,8 @@
 // <clib/cfathread.h>. Its threads, mutexes and conditions are those of the pthread interface.
-#include "threads_scheduler.h"
+#include "scheduler.h"
 
-#include "../library/bits/threads_posix.h"
-#include "../library/concurrency/clib/cfathread.h"
+#include "../../library/bits/threads_posix.h"
+#include "../../library/concurrency/clib/cfathread.h"
 
 // A processor that is never destroyed.
 typedef struct {

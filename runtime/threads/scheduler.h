@@ -4,7 +4,7 @@
 // at any time without holding a latch.
 #pragma once
 
-#include "threads.h"
+#include "kernel.h"
 
 #include <time.h>
 

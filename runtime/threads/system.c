@@ -1,5 +1,5 @@
 // What the thread runtime asks of the kernel and the C library.
-#include "threads.h"
+#include "kernel.h"
 
 #include <errno.h>
 #include <limits.h>

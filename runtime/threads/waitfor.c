@@ -1,5 +1,5 @@
 // waitfor: the owner of some monitors chooses which call enters next.
-#include "threads_monitor.h"
+#include "monitor.h"
 
 enum {
   ELSE_CLAUSE = -1,

@@ -1,5 +1,5 @@
 // Locks, the conditions that go with them, and semaphores. Each hands over directly, oldest first.
-#include "threads.h"
+#include "kernel.h"
 
 #include <stdio.h>
 

@@ -7,7 +7,7 @@
 //
 // No wake-up is lost, because whoever adds a thread reads `asleep` and `searching` while holding
 // the queue's latch, and a worker that stops searching changes them and then takes every latch.
-#include "threads_scheduler.h"
+#include "scheduler.h"
 
 enum {
   SWITCHES_BETWEEN_HELPING = 64,

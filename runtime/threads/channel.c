@@ -1,5 +1,5 @@
 // Channels. Whoever arrives second moves the item for both sides, so a woken thread is done.
-#include "threads.h"
+#include "kernel.h"
 
 typedef struct fifo$ Channel;
 

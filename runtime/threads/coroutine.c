@@ -1,5 +1,5 @@
 // Coroutines, the cancellation of a stack, and exceptions sent from one stack to another.
-#include "threads.h"
+#include "kernel.h"
 
 #include <stdio.h>
 

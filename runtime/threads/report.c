@@ -1,5 +1,5 @@
 // What a debug build reports of its own accord: deadlock and stack overflow.
-#include "threads.h"
+#include "kernel.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // System calls that block only the calling user thread. A pool of kernel threads makes them, which
 // works alike for files, pipes and sockets. The pool grows to the number of calls in progress.
-#include "threads.h"
+#include "kernel.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -10,8 +10,8 @@
 
 #define _GNU_SOURCE
 
-#include "../library/bits/threads.h"
-#include "exception.h"
+#include "../../library/bits/threads.h"
+#include "../exception.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -40,7 +40,7 @@ typedef struct select_node$ SelectNode;
 #define POKE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
 #define FAST_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
-// The kernel: threads_system.c
+// The kernel: system.c
 
 _Noreturn void boxwood_fail(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 void *boxwood_allocate(size_t size); // zeroed
@@ -81,7 +81,7 @@ static inline void unlatch(int *word) {
   drop_latch(word);
 }
 
-// Stacks: threads_stack.c
+// Stacks: stack.c
 
 enum {
   UNSTARTED,
@@ -103,7 +103,7 @@ void boxwood_stack_entered(Coroutine *self, struct stack *exceptions);
 void boxwood_stack_adopt(Coroutine *self); // the kernel thread's own stack
 void boxwood_stack_release(Coroutine *self);
 
-// Scheduling: threads_scheduler.c
+// Scheduling: scheduler.c
 
 extern FAST_THREAD_LOCAL Thread *boxwood_running;
 
@@ -132,12 +132,12 @@ void boxwood_monitor_vacate(Monitor *monitor);
 _Noreturn void boxwood_unwind_stack(void);
 void boxwood_raise_cancellation(Coroutine *cancelled, bool may_terminate);
 
-// Timers: threads_timer.c
+// Timers: timer.c
 
 // Blocks until woken, or until the deadline if the timer can then set `*winner` from null to `tag`.
 void boxwood_block_until(Thread *self, long deadline, void **winner, void *tag, const char *reason);
 
-// Reports: threads_report.c
+// Reports: report.c
 
 extern int boxwood_outstanding; // timers and system calls that will wake someone
 void boxwood_register_thread(Thread *thread);

@@ -1,8 +1,8 @@
 // The pthread interface on user threads. A pthread_t is the address of a thread, a mutex holds a
 // recursive lock, and attribute objects are the C library's own.
-#include "threads.h"
+#include "kernel.h"
 
-#include "../library/bits/threads_posix.h"
+#include "../../library/bits/threads_posix.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -4,7 +4,7 @@
 // the first that is ready or, after blocking, the one whose partner wins the right to wake this
 // thread. So no operation takes effect without its statement running, and between rounds the thread
 // is in no queue, whichever way it leaves.
-#include "threads.h"
+#include "kernel.h"
 
 enum {
   RUN_ELSE = -1,

@@ -1,6 +1,6 @@
 // Actors. Each is given a mailbox for life, which it shares with others. A mailbox with letters is
 // either in the list of busy ones or with one worker, so an actor's letters are handled in order.
-#include "threads.h"
+#include "kernel.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // The readiness of a future. Any value lies beside it, in the library's own struct.
-#include "threads.h"
+#include "kernel.h"
 
 typedef struct future_t Future;
 

@@ -3,7 +3,7 @@
 // Each worker has a timer on its own kernel thread's processor time, so one that sleeps or is in a
 // blocking system call is not disturbed. The handler switches threads only if it interrupted
 // Cforall code, which the compiler puts in the section boxwood_text.
-#include "threads_scheduler.h"
+#include "scheduler.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -5,7 +5,7 @@
 // loan is repaid. A thread that blocks in waitfor keeps its monitors until a caller takes them.
 #pragma once
 
-#include "threads.h"
+#include "kernel.h"
 
 // The id of every destructor.
 enum {

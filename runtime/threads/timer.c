@@ -1,6 +1,6 @@
 // Deadlines. They wait in a heap, which a kernel thread serves from the first one on, so that they
 // are met however busy the processors are.
-#include "threads.h"
+#include "kernel.h"
 
 #include <sys/prctl.h>
 

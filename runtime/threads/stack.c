@@ -1,5 +1,5 @@
 // Stacks, and switching between them.
-#include "threads.h"
+#include "kernel.h"
 
 #include <errno.h>
 #include <pthread.h>

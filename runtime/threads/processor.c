@@ -1,5 +1,5 @@
 // Clusters and processors, and how a kernel thread comes to have a user thread.
-#include "threads_scheduler.h"
+#include "scheduler.h"
 
 #include <pthread.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // The life of a thread, parking, and the threads behind corun and cofor.
-#include "threads.h"
+#include "kernel.h"
 
 enum {
   PARKED = -1,
