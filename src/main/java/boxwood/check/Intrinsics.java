@@ -272,8 +272,14 @@ final class Intrinsics {
     boolean commutes = operator == Operator.ADD || operator == Operator.SUBSCRIPT;
     if (canStep(left) && isInteger(right) && (commutes || operator == Operator.SUBTRACT)) {
       add(stepped(left), left, Basic.POINTER_DIFFERENCE);
+      if (addsWideOffset(right)) {
+        add(Cost.POLYMORPHIC, left, List.of(left, right));
+      }
     } else if (canStep(right) && isInteger(left) && commutes) {
       add(stepped(right), Basic.POINTER_DIFFERENCE, right);
+      if (addsWideOffset(left)) {
+        add(Cost.POLYMORPHIC, right, List.of(left, right));
+      }
     }
     CommonTypes.Common common = CommonTypes.of(left, right, Bindings.EMPTY);
     Type shared = common == null ? null : common.bindings().apply(common.type());
@@ -286,6 +292,17 @@ final class Intrinsics {
         && right instanceof Type.Pointer) {
       add(Basic.POINTER_DIFFERENCE, shared, shared);
     }
+  }
+
+  /**
+   * Adding a {@code size_t} to a pointer must not count as unsafe, or it would lose to the join of
+   * a C string and a {@code char}.
+   */
+  private boolean addsWideOffset(Type offset) {
+    return operator == Operator.ADD
+        && offset instanceof Basic basic
+        && Conversions.basic(basic, Basic.POINTER_DIFFERENCE) instanceof Cost cost
+        && cost.unsafe() > 0;
   }
 
   private Type stepped(Type pointer) {
