@@ -6,61 +6,45 @@
 // C library's, or a sanitizer's. Where a tool replaces even these wrappers, the table stays empty
 // and the tool's malloc_usable_size gives the exact size instead.
 //
-// Locking: each shard of the table has a spin lock, held only while that shard is probed or grown.
+// Most blocks need only a note of two bytes in a shadow of the address space. That takes no lock,
+// since only a block's owner touches its note. The others go to heap_table.c.
 #define _GNU_SOURCE
+#include "heap.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#pragma weak __boxwood_static_allocator
+
 #define WRAPPER __attribute__((weak))
 
+// A note is 0 for an unknown block, IN_TABLE, or the size plus one and perhaps ZERO_FILL.
+typedef uint16_t Note;
+
 enum {
-  DEFAULT_ALIGNMENT = 16,
-  SHARD_BITS = 6,
-  SHARD_COUNT = 1 << SHARD_BITS,
-  FIRST_CAPACITY = 128
+  ZERO_FILL = 0x8000,
+  IN_TABLE = 0x7fff,
+  ADDRESS_BITS = 47,
+  REGION_BITS = 28,
+  NOTES_IN_REGION = (1 << REGION_BITS) / DEFAULT_ALIGNMENT
 };
 
-typedef struct {
-  uintptr_t key; // The address, inverted so that a leak checker does not take it for a reference.
-  size_t size;
-  size_t alignment;
-  bool zero_fill;
-} Record;
-
-// An open-addressed table with linear probing; a zero key marks a free slot.
-typedef struct {
-  _Alignas(64) atomic_flag busy;
-  Record *slots;
-  size_t capacity;
-  size_t count;
-} Shard;
-
-static Shard shards[SHARD_COUNT];
-
-static struct {
-  void *(*malloc)(size_t);
-  void *(*calloc)(size_t, size_t);
-  void *(*realloc)(void *, size_t);
-  void *(*memalign)(size_t, size_t);
-  void (*free)(void *);
-} next;
+static Note *_Atomic regions[1 << (ADDRESS_BITS - REGION_BITS)];
+static struct allocator next;
 
 // The first allocation comes before any thread starts. Fails if dlsym itself is what allocates.
-static bool find_allocator(void) {
+__attribute__((cold)) static bool find_allocator(void) {
   static volatile bool searching;
-  if (next.free == NULL && !searching) {
+  if (&__boxwood_static_allocator != NULL) {
+    next = __boxwood_static_allocator;
+  } else if (!searching) {
     searching = true;
     next.malloc = dlsym(RTLD_NEXT, "malloc");
     next.calloc = dlsym(RTLD_NEXT, "calloc");
@@ -71,139 +55,80 @@ static bool find_allocator(void) {
   return next.free != NULL;
 }
 
-static void lock(Shard *shard) {
-  while (atomic_flag_test_and_set_explicit(&shard->busy, memory_order_acquire)) {
-    sched_yield();
-  }
+static inline bool has_allocator(void) {
+  return next.free != NULL || find_allocator();
 }
 
-static void unlock(Shard *shard) {
-  atomic_flag_clear_explicit(&shard->busy, memory_order_release);
-}
-
-static void lock_all(void) {
-  for (int index = 0; index < SHARD_COUNT; index++) {
-    lock(&shards[index]);
-  }
-}
-
-static void unlock_all(void) {
-  for (int index = 0; index < SHARD_COUNT; index++) {
-    unlock(&shards[index]);
-  }
-}
-
-__attribute__((constructor)) static void survive_fork(void) {
-  pthread_atfork(lock_all, unlock_all, unlock_all);
-}
-
-static uint64_t hash(uintptr_t key) {
-  return (key >> 4) * 0x9e3779b97f4a7c15u;
-}
-
-static Shard *shard_of(uintptr_t key) {
-  return &shards[hash(key) >> (64 - SHARD_BITS)];
-}
-
-static size_t home(const Shard *shard, uintptr_t key) {
-  return (hash(key) << SHARD_BITS) >> (64 - __builtin_ctzl(shard->capacity));
-}
-
-// The slot that holds the key, or the free one where it belongs.
-static Record *probe(const Shard *shard, uintptr_t key) {
-  size_t index = home(shard, key);
-  while (shard->slots[index].key != 0 && shard->slots[index].key != key) {
-    index = (index + 1) & (shard->capacity - 1);
-  }
-  return &shard->slots[index];
-}
-
-static void grow(Shard *shard) {
-  Record *old = shard->slots;
-  size_t old_capacity = shard->capacity;
-  shard->capacity = old == NULL ? FIRST_CAPACITY : 2 * old_capacity;
-  shard->slots = mmap(NULL, shard->capacity * sizeof(Record), PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (shard->slots == MAP_FAILED) {
+__attribute__((cold)) static Note *map_region(Note *_Atomic *region) {
+  size_t size = NOTES_IN_REGION * sizeof(Note);
+  Note *notes =
+      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (notes == MAP_FAILED) {
     abort();
   }
-  for (size_t index = 0; index < old_capacity; index++) {
-    if (old[index].key != 0) {
-      *probe(shard, old[index].key) = old[index];
-    }
+  Note *earlier = NULL;
+  if (atomic_compare_exchange_strong(region, &earlier, notes)) {
+    return notes;
   }
-  if (old != NULL) {
-    munmap(old, old_capacity * sizeof(Record));
-  }
+  munmap(notes, size);
+  return earlier;
 }
 
-// Closes the gap by moving back each later record of the run that may stand there.
-static void erase(Shard *shard, Record *record) {
-  size_t mask = shard->capacity - 1;
-  size_t gap = (size_t)(record - shard->slots);
-  for (size_t index = (gap + 1) & mask; shard->slots[index].key != 0; index = (index + 1) & mask) {
-    if (((index - home(shard, shard->slots[index].key)) & mask) >= ((index - gap) & mask)) {
-      shard->slots[gap] = shard->slots[index];
-      gap = index;
-    }
+// Null if the shadow has no place for the address.
+static inline Note *note_of(void *block) {
+  uintptr_t address = (uintptr_t)block;
+  if (address % DEFAULT_ALIGNMENT != 0 || address >> ADDRESS_BITS != 0) {
+    return NULL;
   }
-  shard->slots[gap].key = 0;
-  shard->count--;
+  Note *_Atomic *region = &regions[address >> REGION_BITS];
+  Note *notes = atomic_load_explicit(region, memory_order_acquire);
+  return (notes != NULL ? notes : map_region(region)) +
+         address / DEFAULT_ALIGNMENT % NOTES_IN_REGION;
 }
 
-static void *remember(void *block, size_t size, size_t alignment, bool zero_fill) {
+static inline void *remember(void *block, size_t size, size_t alignment, bool zero_fill) {
   if (block == NULL) {
     return NULL;
   }
-  uintptr_t key = ~(uintptr_t)block;
-  Shard *shard = shard_of(key);
-  lock(shard);
-  if (2 * shard->count >= shard->capacity) {
-    grow(shard);
+  Note *note = note_of(block);
+  bool aligned = alignment > DEFAULT_ALIGNMENT && size > 0;
+  if (note != NULL && !aligned && size < IN_TABLE - 1) {
+    *note = (Note)((size + 1) | (zero_fill ? ZERO_FILL : 0));
+    return block;
   }
-  Record *record = probe(shard, key);
-  shard->count += record->key == 0;
-  *record = (Record){key, size,
-                     alignment < DEFAULT_ALIGNMENT || size == 0 ? DEFAULT_ALIGNMENT : alignment,
-                     zero_fill};
-  unlock(shard);
+  if (note != NULL) {
+    *note = IN_TABLE;
+  }
+  __boxwood_heap_store(block,
+                       (struct request){size, aligned ? alignment : DEFAULT_ALIGNMENT, zero_fill});
   return block;
 }
 
-// The record of a block; its key is zero if there is none.
-static Record look_up(void *block, bool forget) {
-  uintptr_t key = ~(uintptr_t)block;
-  Shard *shard = shard_of(key);
-  Record found = {0};
-  lock(shard);
-  if (shard->count > 0) {
-    Record *record = probe(shard, key);
-    found = *record;
-    if (forget && found.key != 0) {
-      erase(shard, record);
-    }
+void __boxwood_heap_remember(void *block, size_t size, size_t alignment) {
+  remember(block, size, alignment, false);
+}
+
+static inline struct request look_up(void *block, bool forget) {
+  Note *place = note_of(block);
+  Note note = place != NULL ? *place : IN_TABLE;
+  if (forget && place != NULL) {
+    *place = 0;
   }
-  unlock(shard);
-  return found;
+  if (note == IN_TABLE) {
+    return __boxwood_heap_find(block, forget);
+  }
+  return (struct request){(note & ~ZERO_FILL) - 1, note == 0 ? 0 : DEFAULT_ALIGNMENT,
+                          (note & ZERO_FILL) != 0};
 }
 
-WRAPPER void *malloc(size_t size) {
-  return find_allocator() ? remember(next.malloc(size), size, DEFAULT_ALIGNMENT, false) : NULL;
+static struct request describe(void *block) {
+  struct request request = block == NULL ? (struct request){0} : look_up(block, false);
+  return request.alignment != 0
+             ? request
+             : (struct request){malloc_usable_size(block), DEFAULT_ALIGNMENT, false};
 }
 
-static Record describe(void *block) {
-  Record record = look_up(block, false);
-  return record.key != 0 ? record
-                         : (Record){0, malloc_usable_size(block), DEFAULT_ALIGNMENT, false};
-}
-
-// A guess here would make adelete destroy elements that were never built.
 size_t malloc_size(void *block) {
-  if (next.free == NULL && block != NULL && getauxval(AT_BASE) == 0) {
-    fputs("malloc_size, which adelete and `fill after `realloc use, does not work with -static\n",
-          stderr);
-    abort();
-  }
   return describe(block).size;
 }
 
@@ -215,11 +140,21 @@ bool malloc_zero_fill(void *block) {
   return describe(block).zero_fill;
 }
 
+// Under a tool with its own allocator, the wrappers never run.
+static bool is_tracking(void) {
+  return next.free != NULL || (&__boxwood_static_allocator != NULL && find_allocator());
+}
+
 static void *allocate(size_t alignment, size_t size, bool zero_fill) {
-  void *block = memalign(alignment, size);
-  // In a static link, or under a tool with its own allocator, the wrappers never run.
-  bool tracking = next.free != NULL;
-  return zero_fill && tracking ? remember(block, size, alignment, true) : block;
+  return is_tracking() ? remember(next.memalign(alignment, size), size, alignment, zero_fill)
+                       : memalign(alignment, size);
+}
+
+static void tracked_free(void *block) {
+  if (block != NULL && has_allocator()) {
+    look_up(block, true);
+    next.free(block);
+  }
 }
 
 void *boxwood_allocate_zeroed(size_t alignment, size_t size) {
@@ -228,7 +163,7 @@ void *boxwood_allocate_zeroed(size_t alignment, size_t size) {
 }
 
 // Lets the C library grow the block where it is, which gives only the default alignment.
-static void *reallocate_unaligned(void *block, size_t size, Record old) {
+static void *reallocate_unaligned(void *block, size_t size, struct request old) {
   look_up(block, true);
   void *moved = next.realloc(block, size);
   if (moved == NULL) {
@@ -238,14 +173,14 @@ static void *reallocate_unaligned(void *block, size_t size, Record old) {
 }
 
 void *boxwood_reallocate(void *block, size_t alignment, size_t size) {
-  Record old = describe(block);
+  struct request old = describe(block);
   alignment = alignment == 0 ? old.alignment : alignment;
   char *moved;
-  if (alignment <= DEFAULT_ALIGNMENT && size > 0 && old.key != 0) {
+  if (alignment <= DEFAULT_ALIGNMENT && size > 0 && block != NULL && is_tracking()) {
     moved = reallocate_unaligned(block, size, old);
   } else if ((moved = allocate(alignment, size, old.zero_fill)) != NULL && block != NULL) {
     memcpy(moved, block, size < old.size ? size : old.size);
-    free(block);
+    (is_tracking() ? tracked_free : free)(block);
   }
   if (moved != NULL && old.zero_fill && size > old.size) {
     memset(moved + old.size, 0, size - old.size);
@@ -253,18 +188,44 @@ void *boxwood_reallocate(void *block, size_t alignment, size_t size) {
   return moved;
 }
 
-WRAPPER void *calloc(size_t count, size_t size) {
-  return find_allocator()
-             ? remember(next.calloc(count, size), count * size, DEFAULT_ALIGNMENT, true)
-             : NULL;
+static void *tracked_malloc(size_t size) {
+  return has_allocator() ? remember(next.malloc(size), size, DEFAULT_ALIGNMENT, false) : NULL;
 }
 
-WRAPPER void *realloc(void *block, size_t size) {
+static void *tracked_calloc(size_t count, size_t size) {
+  return has_allocator() ? remember(next.calloc(count, size), count * size, DEFAULT_ALIGNMENT, true)
+                         : NULL;
+}
+
+static void *tracked_realloc(void *block, size_t size) {
   return boxwood_reallocate(block, 0, size);
 }
 
+static void *tracked_memalign(size_t alignment, size_t size) {
+  return has_allocator() ? remember(next.memalign(alignment, size), size, alignment, false) : NULL;
+}
+
+const struct allocator __boxwood_tracking_allocator = {
+    tracked_malloc, tracked_calloc, tracked_realloc, tracked_memalign, tracked_free};
+
+WRAPPER void *malloc(size_t size) {
+  return tracked_malloc(size);
+}
+
+WRAPPER void *calloc(size_t count, size_t size) {
+  return tracked_calloc(count, size);
+}
+
+WRAPPER void *realloc(void *block, size_t size) {
+  return tracked_realloc(block, size);
+}
+
 WRAPPER void *memalign(size_t alignment, size_t size) {
-  return find_allocator() ? remember(next.memalign(alignment, size), size, alignment, false) : NULL;
+  return tracked_memalign(alignment, size);
+}
+
+WRAPPER void free(void *block) {
+  tracked_free(block);
 }
 
 WRAPPER void *aligned_alloc(size_t alignment, size_t size) {
@@ -290,11 +251,4 @@ WRAPPER void *valloc(size_t size) {
 WRAPPER void *pvalloc(size_t size) {
   size_t page = (size_t)getpagesize();
   return valloc(size > SIZE_MAX - page ? SIZE_MAX : (size + page - 1) / page * page);
-}
-
-WRAPPER void free(void *block) {
-  if (block != NULL && find_allocator()) {
-    look_up(block, true);
-    next.free(block);
-  }
 }

@@ -23,6 +23,11 @@ record Linker(Toolchain tools, Options options, Caller caller) {
   private static final String ALWAYS_LINKED =
       "-Wl,-u,_X17threading_enabledFbE,--export-dynamic-symbol=__boxwood_describe";
 
+  /** Sends the heap functions through runtime/heap_static.c. */
+  private static final String STATIC_HEAP =
+      "-Wl,-u,malloc,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=memalign,--wrap=free,"
+          + "--wrap=aligned_alloc,--wrap=posix_memalign,--wrap=valloc,--wrap=pvalloc,-u,__wrap_free";
+
   /** {@code objects} stand for the command line's sources, in order. */
   boolean link(List<String> objects, LibraryArchive archive, String output) throws IOException {
     List<String> command = tools.compiler().command(options, caller);
@@ -48,6 +53,9 @@ record Linker(Toolchain tools, Options options, Caller caller) {
       Collections.addAll(command, "-pthread", "-lc", "-Wl,--push-state,--as-needed,--start-group");
       command.addAll(libraries);
       command.add(ALWAYS_LINKED);
+      if (command.contains("-static") || command.contains("-static-pie")) {
+        command.add(STATIC_HEAP);
+      }
       if (options.checkRaces) {
         Collections.addAll(command, RaceChecking.LINKER_FLAG, archive.raceChecker().toString());
       }
