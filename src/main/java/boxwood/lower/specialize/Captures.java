@@ -1,5 +1,6 @@
 package boxwood.lower.specialize;
 
+import boxwood.typed.Assumption;
 import boxwood.typed.Routine;
 import boxwood.typed.Variable;
 import java.util.Arrays;
@@ -17,8 +18,8 @@ final class Captures {
   }
 
   /**
-   * Whether the routine, or a nested one that it reaches, uses a local or the table of a function
-   * around it.
+   * Whether the routine, or a nested one that it reaches, uses a local, the table or a capturing
+   * witness of a function around it.
    */
   boolean needsFrame(Routine routine, Version outer) {
     return answers.computeIfAbsent(Arrays.asList(routine, outer), _ -> search(routine, outer));
@@ -26,9 +27,14 @@ final class Captures {
 
   private boolean search(Routine start, Version outer) {
     for (Object mentioned : sharing.reach(List.of(start))) {
-      if (mentioned instanceof Variable variable
-          ? isLocalOf(variable, outer)
-          : outer.holderOf(mentioned) != null) {
+      boolean needed =
+          switch (mentioned) {
+            case Variable variable -> isLocalOf(variable, outer);
+            case Assumption assumption ->
+                outer.witnessOf(assumption) instanceof Target witness && !witness.isClosed();
+            default -> outer.holderOf(mentioned) != null;
+          };
+      if (needed) {
         return true;
       }
     }

@@ -113,8 +113,21 @@ public final class Specializer {
     return (enabled || routine.type().variadic())
         && !routine.type().forall().isEmpty()
         && routine.definition() != null
-        && target.isConcrete()
+        && (target.isConcrete() || canBeHosted(target))
         && !replaceable;
+  }
+
+  /** A routine's variables would be confused with its host's, if it lay inside itself. */
+  private static boolean canBeHosted(Target.Known target) {
+    if (!target.isSettled() || target.outer() != null) {
+      return false;
+    }
+    for (Version around = target.host(); around != null; around = around.host()) {
+      if (around.isOf(target.routine())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean admitClone(Target.Known target, Version caller) {

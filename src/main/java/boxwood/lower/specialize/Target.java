@@ -7,7 +7,9 @@ import boxwood.typed.Assumption;
 import boxwood.typed.Routine;
 import boxwood.types.Substitution;
 import boxwood.types.Type;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A {@link boxwood.typed.Use} as one {@link Version} sees it, with what that version knows of its
@@ -62,6 +64,8 @@ public sealed interface Target {
     private final int hash;
     private final boolean concrete;
     private final boolean trivial;
+    private final boolean settled;
+    private final Set<Known> capturing = new LinkedHashSet<>(0);
     @Nullable private Type.Function type;
 
     Known(
@@ -80,14 +84,24 @@ public sealed interface Target {
       for (Type argument : typeArguments) {
         allConcrete &= !Erasure.isErased(argument);
       }
+      boolean allSettled = allConcrete;
       boolean allTrivial = routine.role() == Routine.Role.TRIVIAL;
+      if (captures) {
+        capturing.add(this);
+      }
       for (Target witness : witnesses) {
+        if (witness instanceof Known known && known.settled) {
+          capturing.addAll(known.capturing);
+        } else {
+          allSettled = false;
+        }
         allConcrete &= witness.isClosed();
         Operator operator = allTrivial ? Operator.named(witness.name()) : null;
         allTrivial &= operator == null || !operator.isLifetime() || witness.isTrivial();
       }
       this.concrete = allConcrete;
       this.trivial = allTrivial;
+      this.settled = allSettled;
     }
 
     public Routine routine() {
@@ -116,6 +130,28 @@ public sealed interface Target {
     /** Whether its type arguments and witnesses are all known when compiling. */
     public boolean isConcrete() {
       return concrete;
+    }
+
+    /** As {@link #isConcrete}, but a witness may need a frame. */
+    boolean isSettled() {
+      return settled;
+    }
+
+    /** The targets that need a frame, among this one and its witnesses at any depth. */
+    public Set<Known> capturing() {
+      return capturing;
+    }
+
+    /** The innermost version whose frame one of those needs. It lies inside all the others. */
+    @Nullable
+    Version host() {
+      Version host = null;
+      for (Known nested : capturing) {
+        if (host == null || (nested.outer != null && nested.outer.liesIn(host))) {
+          host = nested.outer;
+        }
+      }
+      return host;
     }
 
     /** The routine's type, with its own clause. */

@@ -11,10 +11,13 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * One compiled form of a routine. A clone binds each type variable and assumption when compiling,
  * and substitutes them as its body is translated; a boxed version finds them in its table.
+ *
+ * <p>A clone whose witnesses capture is compiled as if it were nested where they are.
  */
 public final class Version implements Substitution {
   /** A type takes three words of a table: size, alignment and shape. */
@@ -25,6 +28,7 @@ public final class Version implements Substitution {
 
   @Nullable private final Target.Known target;
   @Nullable private final Version outer;
+  @Nullable private final Version host;
   @Nullable private final Version requester;
   private final boolean clone;
   private final boolean substitutes;
@@ -42,6 +46,7 @@ public final class Version implements Substitution {
   Version(@Nullable Target.Known target, boolean clone, @Nullable Version requester) {
     this.target = target;
     this.outer = target == null ? null : target.outer();
+    this.host = target != null && clone && outer == null ? target.host() : outer;
     this.requester = requester;
     this.clone = clone;
     this.substitutes = clone || (outer != null && outer.substitutes);
@@ -104,6 +109,26 @@ public final class Version implements Substitution {
   @Nullable
   public Version outer() {
     return outer;
+  }
+
+  /** The version whose frame lies around this one's. */
+  @Nullable
+  public Version host() {
+    return host;
+  }
+
+  boolean liesIn(Version other) {
+    return host != null && (host == other || host.liesIn(other));
+  }
+
+  /** Whether it takes the address of its host's frame. */
+  public boolean hasLink() {
+    return host != outer || target().captures();
+  }
+
+  /** The targets for whose sake it takes that address. */
+  public Set<Target.Known> linkUsers() {
+    return host != outer ? target().capturing() : Set.of(target());
   }
 
   /** The version whose body first called this one. */

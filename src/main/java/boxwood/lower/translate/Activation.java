@@ -55,11 +55,19 @@ final class Activation {
     return name;
   }
 
-  /** The activation whose frame a nested routine needs: its function's, or that of a task in it. */
-  Activation around(Target.Known nested, Sharing sharing) {
-    boolean encloses =
-        version == nested.outer() && (task == null || sharing.usesLocalOf(nested.routine(), task));
+  /** The activation whose frame a version needs: its host's, or that of a task in the host. */
+  Activation around(Version nested, Sharing sharing) {
+    boolean encloses = version == nested.host() && (task == null || reaches(nested, task, sharing));
     return encloses ? this : Objects.requireNonNull(outer).around(nested, sharing);
+  }
+
+  private static boolean reaches(Version nested, Statement.Block task, Sharing sharing) {
+    for (Target.Known user : nested.linkUsers()) {
+      if (sharing.usesLocalOf(user.routine(), task)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   Version version() {

@@ -91,7 +91,7 @@ final class Functions {
     while (!pending.isEmpty()) {
       Version version = pending.remove();
       failed.add(version);
-      if (!failed.contains(version.outer())) {
+      if (!failed.contains(version.host())) {
         unit.attempt(
             () -> {
               var activation =
@@ -99,7 +99,7 @@ final class Functions {
                       unit,
                       version.target().name(),
                       version,
-                      surroundings.getOrDefault(version, activations.get(version.outer())));
+                      surroundings.getOrDefault(version, activations.get(version.host())));
               activations.put(version, activation);
               Definitions.define(
                   unit, activation, callee(version), isEntryPoint(version.target().routine()));
@@ -117,7 +117,7 @@ final class Functions {
     Routine routine = version.target().routine();
     Signature signature =
         unit.types.signature(
-            version.type(), conventionOf(routine), version.hasTable(), version.target().captures());
+            version.type(), conventionOf(routine), version.hasTable(), version.hasLink());
     if (routine.role() == Routine.Role.BUILTIN) {
       return new Callee(
           new CUnit.Prototype(

@@ -7,6 +7,7 @@ import boxwood.emit.CStmt;
 import boxwood.emit.CType;
 import boxwood.lower.represent.Signature;
 import boxwood.lower.specialize.Target;
+import boxwood.lower.specialize.Version;
 import boxwood.typed.Routine;
 import boxwood.types.Type;
 import boxwood.types.Types;
@@ -108,8 +109,9 @@ final class Invocations {
 
   /** The frame that a nested function takes. */
   CExpr link(Target.Known nested) {
-    Activation outer = body.activation.around(nested, body.unit.sharing);
-    body.unit.functions.nestIn(body.unit.specializer.versionOf(nested, body.version), outer);
+    Version version = body.unit.specializer.versionOf(nested, body.version);
+    Activation outer = body.activation.around(version, body.unit.sharing);
+    body.unit.functions.nestIn(version, outer);
     return body.code.frameAddress(outer.frame());
   }
 
