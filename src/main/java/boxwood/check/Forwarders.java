@@ -1,6 +1,8 @@
 package boxwood.check;
 
 import boxwood.diagnostics.Span;
+import boxwood.typed.Annotations;
+import boxwood.typed.Routine;
 import boxwood.typed.Term;
 import boxwood.typed.Use;
 import boxwood.types.Assertion;
@@ -50,6 +52,9 @@ final class Forwarders {
    */
   Use toCopy(Assertion assertion, Use assignment) {
     var synthesis = new Synthesis(site, at, assertion.name(), assertion.witnessType());
+    if (assignment.target() instanceof Routine routine && routine.annotations().borrows()) {
+      synthesis.routine().annotations().add(List.of(Annotations.BORROWS), null);
+    }
     synthesis.define(
         (body, parameters) -> {
           var coercions = new Coercions(body, at);

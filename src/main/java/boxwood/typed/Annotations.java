@@ -7,11 +7,18 @@ import java.util.List;
 
 /** The attributes and assembler name that the declarations of a symbol add up to. */
 public final class Annotations {
+  /** Marks a function that only reads its by-value parameters, whose copies nobody can observe. */
+  public static final Attribute BORROWS = new Attribute("cfa_borrows", List.of());
+
   private List<Attribute> attributes = List.of();
   @Nullable private String asmLabel;
 
   public List<Attribute> attributes() {
     return attributes;
+  }
+
+  public boolean borrows() {
+    return Attribute.has(attributes, BORROWS.name());
   }
 
   /** With its quotes. On an automatic variable it names a register. */

@@ -119,7 +119,15 @@ public enum Support {
   TRY(
       "int __boxwood_try(int (*)(void *), int (*)(void *, void *), int (*)(void *, void *), void *, void **);"),
   PROTECT("int __boxwood_protect(int (*)(void *), void *, void **);"),
-  RELEASE("void __boxwood_release(void **);"),
+  DROP_RAISE(
+      """
+      void __boxwood_release(void **);
+      static __inline__ void __boxwood_drop_raise(void **raise) {
+        if (*raise) {
+          __boxwood_release(raise);
+        }
+      }
+      """),
   CONTINUE("void __boxwood_continue(void **) __attribute__((noreturn));"),
   RETHROW("void __boxwood_rethrow(void *) __attribute__((noreturn));"),
 

@@ -10,6 +10,7 @@ public final class Attributes {
   /** Those that Boxwood acts on itself, and those that would warn about code that it writes. */
   private static final Set<String> CONSUMED =
       Set.of(
+          "cfa_borrows",
           "cfa_linkonce",
           "cleanup",
           "designated_init",

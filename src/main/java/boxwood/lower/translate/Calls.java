@@ -62,9 +62,10 @@ final class Calls {
       body.witnesses.copyConstruct(target, arguments.get(0), arguments.get(1));
       return CConstant.NOTHING;
     }
-    boolean alone = leavesArgumentsAlone(target);
-    List<Operand> arguments =
-        copies && !alone ? evaluateCopy(call.arguments()) : evaluate(call.arguments(), alone);
+    boolean borrows = Borrowing.borrows(target);
+    boolean alone = borrows || leavesArgumentsAlone(target);
+    List<Term> terms = borrows ? Borrowing.withoutCopies(call.arguments()) : call.arguments();
+    List<Operand> arguments = copies && !alone ? evaluateCopy(terms) : evaluate(terms, alone);
     body.blame(call.at());
     return body.invocations.invoke(target, type.result(), arguments, destination);
   }

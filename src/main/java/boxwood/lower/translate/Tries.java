@@ -139,7 +139,8 @@ final class Tries {
     Name raise = Name.variable("raise");
     body.guards.noteCleanup();
     body.code.add(
-        CStmt.Declare.guard(CBasic.ADDRESS, raise, body.unit.use(Support.RELEASE), CConstant.ZERO));
+        CStmt.Declare.guard(
+            CBasic.ADDRESS, raise, body.unit.use(Support.DROP_RAISE), CConstant.ZERO));
     return raise;
   }
 
