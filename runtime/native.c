@@ -89,6 +89,39 @@ static size_t bytes_in_word(const struct type *type, unsigned word) {
   return rest < WORD ? rest : WORD;
 }
 
+// The common sizes need no call.
+static inline void store_word(void *to, uint64_t bits, size_t size) {
+  if (size == WORD) {
+    memcpy(to, &bits, WORD);
+  } else if (size == sizeof(uint32_t)) {
+    memcpy(to, &bits, sizeof(uint32_t));
+  } else {
+    for (size_t byte = 0; byte < size; byte++) {
+      ((unsigned char *)to)[byte] = (unsigned char)(bits >> 8 * byte);
+    }
+  }
+}
+
+static inline uint64_t load_word(const void *from, size_t size, size_t shape) {
+  uint64_t bits = 0;
+  if (size == WORD) {
+    memcpy(&bits, from, WORD);
+    return bits;
+  }
+  if (size == sizeof(uint32_t)) {
+    uint32_t half;
+    memcpy(&half, from, sizeof half);
+    return half;
+  }
+  for (size_t byte = 0; byte < size; byte++) {
+    bits |= (uint64_t)((const unsigned char *)from)[byte] << 8 * byte;
+  }
+  // Clang's functions expect their callers to have widened these.
+  return (shape & SHAPE_SIGNED) == 0
+             ? bits
+             : (uint64_t)(size == 1 ? (int64_t)(int8_t)bits : (int64_t)(int16_t)bits);
+}
+
 void __boxwood_load_registers(struct registers *registers, const struct location *location,
                               const struct type *type, const void *value) {
   if (location->area == IN_X87) {
@@ -96,12 +129,8 @@ void __boxwood_load_registers(struct registers *registers, const struct location
     return;
   }
   for (unsigned word = 0; word < location->words; word++) {
-    uint64_t bits = 0;
-    memcpy(&bits, (const char *)value + word * WORD, bytes_in_word(type, word));
-    if ((type->shape & SHAPE_SIGNED) != 0) {
-      // Clang's functions expect their callers to have widened these.
-      bits = (uint64_t)(type->size == 1 ? (int64_t)(int8_t)bits : (int64_t)(int16_t)bits);
-    }
+    uint64_t bits =
+        load_word((const char *)value + word * WORD, bytes_in_word(type, word), type->shape);
     memcpy((char *)registers + location->at[word], &bits, WORD);
   }
 }
@@ -113,13 +142,70 @@ void __boxwood_read_registers(const struct registers *registers, const struct lo
     return;
   }
   for (unsigned word = 0; word < location->words; word++) {
-    memcpy((char *)value + word * WORD, (const char *)registers + location->at[word],
-           bytes_in_word(type, word));
+    store_word((char *)value + word * WORD,
+               load_word((const char *)registers + location->at[word], WORD, 0),
+               bytes_in_word(type, word));
   }
 }
 
-void __boxwood_call_native(void *function, const struct signature *signature, void *result,
-                           void *const *arguments) {
+static inline bool fits_one_register(const struct type *type) {
+  return type->size <= WORD && (type->shape & SHAPE_MEMORY) == 0;
+}
+
+// A result of one word is in one of these two registers.
+struct either {
+  uint64_t integer;
+  double floating;
+};
+
+typedef struct either word_function(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, double,
+                                    double, double, double);
+
+enum {
+  MOST_WORD_PARAMETERS = 4
+};
+
+// Most functions take a few values of one register each, and C can make that call. A callee ignores
+// the registers that it has no parameters for. Returns false for any other function.
+CALLS_ERASED_CODE static inline bool call_with_words(void *function,
+                                                     const struct signature *signature,
+                                                     void *result, void *const *arguments) {
+  const struct type *returned = &signature->result;
+  bool result_by_address = is_by_address(returned);
+  if (signature->count > MOST_WORD_PARAMETERS ||
+      !(result_by_address || fits_one_register(returned))) {
+    return false;
+  }
+  uint64_t integers[MOST_WORD_PARAMETERS + 1] = {(uintptr_t)result};
+  double floats[MOST_WORD_PARAMETERS] = {0};
+  unsigned integer_count = result_by_address;
+  unsigned float_count = 0;
+  for (size_t index = 0; index < signature->count; index++) {
+    const struct type *type = &signature->parameters[index];
+    if (is_by_address(type)) {
+      integers[integer_count++] = (uintptr_t)arguments[index];
+    } else if (!fits_one_register(type)) {
+      return false;
+    } else if ((type->shape & 0xff) != 0) {
+      integers[integer_count++] = load_word(arguments[index], type->size, type->shape);
+    } else if ((type->shape & SHAPE_BYTES) != 0) {
+      store_word(&floats[float_count++], load_word(arguments[index], type->size, 0), WORD);
+    }
+  }
+  struct either value =
+      ((word_function *)function)(integers[0], integers[1], integers[2], integers[3], integers[4],
+                                  floats[0], floats[1], floats[2], floats[3]);
+  if (!result_by_address) {
+    bool integer = (returned->shape & 0xff) != 0;
+    store_word(result, integer ? value.integer : load_word(&value.floating, WORD, 0),
+               returned->size);
+  }
+  return true;
+}
+
+__attribute__((noinline)) static void call_with_any(void *function,
+                                                    const struct signature *signature, void *result,
+                                                    void *const *arguments) {
   size_t room = 1;
   size_t alignment = REGISTER_BYTES;
   for (size_t index = 0; index < signature->count; index++) {
@@ -148,6 +234,13 @@ void __boxwood_call_native(void *function, const struct signature *signature, vo
   __boxwood_invoke(function, &registers, stack, cursor.stack, alignment);
   if (!returned.by_address) {
     __boxwood_read_registers(&registers, &returned, &signature->result, result);
+  }
+}
+
+void __boxwood_call_native(void *function, const struct signature *signature, void *result,
+                           void *const *arguments) {
+  if (!call_with_words(function, signature, result, arguments)) {
+    call_with_any(function, signature, result, arguments);
   }
 }
 

@@ -52,7 +52,9 @@ public enum Support {
           __builtin_memmove(to, from, 4);
         } else if (size == 16) {
           __builtin_memmove(to, from, 16);
-        } else {
+        } else if (size == 1) {
+          __builtin_memmove(to, from, 1);
+        } else if (size != 0) {
           __builtin_memmove(to, from, size);
         }
       }
@@ -89,6 +91,20 @@ public enum Support {
       """,
       COPY,
       COPY_BITS),
+  ASSIGN(
+      """
+      static __inline__ void __boxwood_assign(unsigned long code, unsigned long environment, void *result, void *to, void *from) {
+        if (code == (unsigned long)__boxwood_assign_bits) {
+          __boxwood_copy(to, from, environment);
+          __boxwood_copy(result, from, environment);
+        } else {
+          void *reference = to;
+          ((void (*)(void *, void *, void *, void *))code)((void *)environment, result, &reference, from);
+        }
+      }
+      """,
+      COPY,
+      ASSIGN_BITS),
 
   DROP(
       """
@@ -119,15 +135,7 @@ public enum Support {
   TRY(
       "int __boxwood_try(int (*)(void *), int (*)(void *, void *), int (*)(void *, void *), void *, void **);"),
   PROTECT("int __boxwood_protect(int (*)(void *), void *, void **);"),
-  DROP_RAISE(
-      """
-      void __boxwood_release(void **);
-      static __inline__ void __boxwood_drop_raise(void **raise) {
-        if (*raise) {
-          __boxwood_release(raise);
-        }
-      }
-      """),
+  RELEASE("void __boxwood_release(void **);"),
   CONTINUE("void __boxwood_continue(void **) __attribute__((noreturn));"),
   RETHROW("void __boxwood_rethrow(void *) __attribute__((noreturn));"),
 

@@ -55,11 +55,10 @@ final class Calls {
           builtin(known.name(), call.arguments(), type.result()), type.result(), destination);
     }
     boolean copies = Witnesses.isCopyConstructor(target) && call.arguments().size() == 2;
-    if (copies
-        && target instanceof Target.Assumed
-        && !(call.arguments().get(1) instanceof Term.Temporary)) {
+    if (copies && target instanceof Target.Assumed) {
       List<Operand> arguments = evaluate(call.arguments(), true);
-      body.witnesses.copyConstruct(target, arguments.get(0), arguments.get(1));
+      boolean temporary = call.arguments().get(1) instanceof Term.Temporary;
+      body.witnesses.copyConstruct(target, arguments.get(0), arguments.get(1), temporary);
       return CConstant.NOTHING;
     }
     boolean borrows = Borrowing.borrows(target);

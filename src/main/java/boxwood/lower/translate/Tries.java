@@ -139,8 +139,7 @@ final class Tries {
     Name raise = Name.variable("raise");
     body.guards.noteCleanup();
     body.code.add(
-        CStmt.Declare.guard(
-            CBasic.ADDRESS, raise, body.unit.use(Support.DROP_RAISE), CConstant.ZERO));
+        CStmt.Declare.guard(CBasic.ADDRESS, raise, body.unit.use(Support.RELEASE), CConstant.ZERO));
     return raise;
   }
 

@@ -11,6 +11,7 @@ import boxwood.emit.Name;
 import boxwood.lower.build.Support;
 import boxwood.lower.represent.CTypes;
 import boxwood.lower.represent.Erasure;
+import boxwood.lower.represent.Shapes;
 import boxwood.lower.specialize.Target;
 import boxwood.lower.specialize.Version;
 import boxwood.syntax.tree.Operator;
@@ -181,6 +182,15 @@ final class Witnesses {
         Types.isVoid(type.result())
             ? null
             : body.invocations.resultObject(type.result(), destination);
+    if (operator == Operator.ASSIGN && result != null && hasLifetimeShape(type)) {
+      CExpr from = body.invocations.untyped(body.invocations.owned(arguments.getLast()));
+      CExpr to = arguments.getFirst().value().as(CBasic.ADDRESS);
+      body.code.evaluate(
+          body.unit
+              .use(Support.ASSIGN)
+              .call(witness.code, witness.environment, body.invocations.untyped(result), to, from));
+      return result.value();
+    }
     var passed =
         new ArrayList<>(
             List.of(
@@ -197,9 +207,9 @@ final class Witnesses {
 
   /**
    * Calls a copy constructor that arrived at run time. The runtime makes the source's image, if it
-   * needs one.
+   * needs one. A temporary needs none, and says so as a reducer does.
    */
-  void copyConstruct(Target constructor, Operand pointer, Operand source) {
+  void copyConstruct(Target constructor, Operand pointer, Operand source, boolean temporary) {
     Witness witness = of(constructor, constructor.type());
     Measures.Measure measure = body.measures.of(source.type());
     CExpr from =
@@ -216,7 +226,7 @@ final class Witnesses {
                 from,
                 measure.size(),
                 measure.alignment(),
-                measure.shape()));
+                temporary ? Measures.unsigned(Shapes.REDUCER) : measure.shape()));
   }
 
   /**
