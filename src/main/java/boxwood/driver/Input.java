@@ -45,7 +45,7 @@ sealed interface Input {
     }
     String suffix = path.substring(withoutSuffix(path).length());
     return switch (suffix) {
-      case ".cfa", ".hfa", ".ifa" -> new Source(path, CFORALL);
+      case ".cfa", ".hfa", ".ifa", ".CFA", ".HFA" -> new Source(path, CFORALL);
       case ".c" -> new Source(path, cIsCforall ? CFORALL : null);
       default -> FOREIGN_SUFFIXES.contains(suffix) ? new Source(path, null) : new LinkerFile(path);
     };

@@ -34,9 +34,23 @@ class DriverTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "-O2 -nodebug", "-static", "--cc clang-19 -Wall -Werror", "-std=c99 -g"})
+      strings = {
+        "",
+        "-O2 -nodebug",
+        "-static",
+        "-flto -O2",
+        "--cc clang-19 -Wall -Werror",
+        "-std=c99 -g"
+      })
   void buildsSeveralFiles(String flags) {
     shell.boxwood("main.cfa answer.cfa " + flags).succeeded();
+    assertAnswers("./a.out");
+  }
+
+  @Test
+  void readsASuffixInCapitals() {
+    shell.write("ANSWER.CFA", shell.read("answer.cfa"));
+    shell.boxwood("main.cfa ANSWER.CFA").succeeded();
     assertAnswers("./a.out");
   }
 

@@ -38,6 +38,11 @@ class LauncherTest {
             "examples",
             "bench",
             "cmake",
+            "editors",
+            "docs",
+            "pom.xml",
+            "README.md",
+            "LICENSE",
             home.toString())
         .succeeded();
     shell = new Shell(home);
@@ -79,6 +84,40 @@ class LauncherTest {
         script("cmake -S examples/project -B made >&2 && cmake --build made >&2 && made/report")
             .succeeded()
             .out());
+  }
+
+  @Test
+  void theTarballCompilesWithoutAJdkAndWritesNothingIntoItself() {
+    script(
+            "tools/package packages && mkdir 'un packed' && tar -C 'un packed' --strip-components=1 -xf packages/*.tar.gz")
+        .succeeded();
+    shell.write("overloads.c", "int size(int) { return 1; } int size(double) { return 2; }\n");
+    String compile =
+        "touch before && BOXWOOD_JDK=/nowhere XDG_CACHE_HOME=$PWD/cache 'un packed/bin/cfa' -c overloads.c";
+    assertTrue(script(compile + " && nm overloads.o").succeeded().out().contains(" T _X4sizeFidE"));
+    assertEquals("", script("find 'un packed' -newer before").succeeded().out());
+    assertTrue(
+        script("dpkg-deb --contents packages/*.deb").succeeded().out().contains("./usr/bin/cfa"));
+  }
+
+  @Test
+  void anInterruptedCompileLeavesNothing() {
+    shell.write(
+        "slow-cc",
+        "#!/bin/sh\ncase $* in *cpp-output*) touch started; sleep 60 ;; esac\nexec gcc \"$@\"\n");
+    String interrupt =
+        """
+        chmod +x slow-cc && mkdir temporary
+        TMPDIR=$PWD/temporary ./boxwood --cc ./slow-cc -c examples/hello.cfa -o interrupted.o &
+        until [ -e started ]; do sleep 0.1; done
+        ls temporary | wc -l
+        kill $!
+        wait $!
+        echo $?
+        ls temporary
+        """;
+    assertEquals("1\n143\n", script(interrupt).out());
+    assertFalse(shell.exists("interrupted.o"));
   }
 
   @Test
