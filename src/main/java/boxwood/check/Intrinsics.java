@@ -301,8 +301,7 @@ final class Intrinsics {
   private boolean addsWideOffset(Type offset) {
     return operator == Operator.ADD
         && offset instanceof Basic basic
-        && Conversions.basic(basic, Basic.POINTER_DIFFERENCE) instanceof Cost cost
-        && cost.unsafe() > 0;
+        && Objects.requireNonNull(Conversions.basic(basic, Basic.POINTER_DIFFERENCE)).unsafe() > 0;
   }
 
   private Type stepped(Type pointer) {

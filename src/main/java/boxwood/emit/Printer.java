@@ -31,6 +31,7 @@ public final class Printer {
           "override-init",
           "pointer-bool-conversion",
           "self-assign",
+          "static-in-inline",
           "strict-aliasing",
           "switch-unreachable",
           "tautological-pointer-compare",

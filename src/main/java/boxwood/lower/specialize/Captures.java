@@ -1,5 +1,6 @@
 package boxwood.lower.specialize;
 
+import boxwood.diagnostics.Nullable;
 import boxwood.typed.Assumption;
 import boxwood.typed.Routine;
 import boxwood.typed.Variable;
@@ -30,8 +31,7 @@ final class Captures {
       boolean needed =
           switch (mentioned) {
             case Variable variable -> isLocalOf(variable, outer);
-            case Assumption assumption ->
-                outer.witnessOf(assumption) instanceof Target witness && !witness.isClosed();
+            case Assumption assumption -> isOpen(outer.witnessOf(assumption));
             default -> outer.holderOf(mentioned) != null;
           };
       if (needed) {
@@ -39,6 +39,10 @@ final class Captures {
       }
     }
     return false;
+  }
+
+  private static boolean isOpen(@Nullable Target witness) {
+    return witness != null && !witness.isClosed();
   }
 
   private static boolean isLocalOf(Variable variable, Version innermost) {

@@ -12,6 +12,7 @@ import boxwood.lower.represent.Attributes;
 import boxwood.lower.represent.CTypes.Convention;
 import boxwood.lower.represent.Signature;
 import boxwood.lower.specialize.Version;
+import boxwood.syntax.tree.Operator;
 import boxwood.typed.Linkage;
 import boxwood.typed.Program;
 import boxwood.typed.Routine;
@@ -32,6 +33,9 @@ final class Functions {
       return prototype.name();
     }
   }
+
+  /** In every dialect of C, this still defines the symbol. */
+  private static final String INLINE_AND_EXPORTED = "__inline__ __attribute__((gnu_inline)) ";
 
   private final Unit unit;
   private final Set<Routine> roots;
@@ -173,7 +177,9 @@ final class Functions {
     }
     CUnit.Prototype prototype;
     if (unit.claim(symbol)) {
-      prototype = new CUnit.Prototype("", type, Name.exact(symbol, true), label, attributes);
+      String specifiers = isWorthInlining(routine, attributes) ? INLINE_AND_EXPORTED : "";
+      prototype =
+          new CUnit.Prototype(specifiers, type, Name.exact(symbol, true), label, attributes);
       bySymbol.put(symbol, prototype);
     } else if (routine.definition() != null && label == null) {
       throw new Rejection(
@@ -192,6 +198,14 @@ final class Functions {
     return prototype;
   }
 
+  /** Operators, constructors and destructors get the hint that C++ gives those in a class. */
+  private static boolean isWorthInlining(Routine routine, List<Attribute> attributes) {
+    return routine.definition() != null
+        && Operator.named(routine.name()) != null
+        && !Attribute.has(attributes, "noinline")
+        && !Attribute.has(attributes, "weak");
+  }
+
   private CUnit.Prototype internal(
       Routine routine, CType.Function type, List<Attribute> attributes) {
     if (routine.definition() == null
@@ -200,7 +214,9 @@ final class Functions {
       throw new Rejection(routine.at(), "'" + routine.name() + "' is used but never defined");
     }
     boolean inline =
-        routine.inlining() != Routine.Inlining.NONE || routine.role() != Routine.Role.WRITTEN;
+        routine.inlining() != Routine.Inlining.NONE
+            || routine.role() != Routine.Role.WRITTEN
+            || isWorthInlining(routine, attributes);
     String specifiers = inline ? "static __inline__ " : "static ";
     var prototype =
         new CUnit.Prototype(
