@@ -172,12 +172,33 @@ static void *reallocate_unaligned(void *block, size_t size, struct request old) 
   return remember(moved, size, DEFAULT_ALIGNMENT, old.zero_fill);
 }
 
+// The C library cannot grow an aligned block. Spare room keeps growth by small steps from copying
+// at every one.
+static void *reallocate_aligned(void *block, size_t alignment, size_t size, struct request old) {
+  size_t room = malloc_usable_size(block);
+  void *moved = block;
+  if ((uintptr_t)block % alignment != 0 || size > room || size < room / 2) {
+    size_t spare = size > old.size && size < SIZE_MAX / 2 ? old.size / 4 : 0;
+    moved = next.memalign(alignment, size + spare);
+    if (moved == NULL) {
+      return NULL;
+    }
+    memcpy(moved, block, size < old.size ? size : old.size);
+  }
+  look_up(block, true);
+  if (moved != block) {
+    next.free(block);
+  }
+  return remember(moved, size, alignment, old.zero_fill);
+}
+
 void *boxwood_reallocate(void *block, size_t alignment, size_t size) {
   struct request old = describe(block);
   alignment = alignment == 0 ? old.alignment : alignment;
   char *moved;
-  if (alignment <= DEFAULT_ALIGNMENT && size > 0 && block != NULL && is_tracking()) {
-    moved = reallocate_unaligned(block, size, old);
+  if (size > 0 && block != NULL && is_tracking()) {
+    moved = alignment <= DEFAULT_ALIGNMENT ? reallocate_unaligned(block, size, old)
+                                           : reallocate_aligned(block, alignment, size, old);
   } else if ((moved = allocate(alignment, size, old.zero_fill)) != NULL && block != NULL) {
     memcpy(moved, block, size < old.size ? size : old.size);
     (is_tracking() ? tracked_free : free)(block);
