@@ -48,8 +48,11 @@ cache_is_settled() {
 }
 
 # In the C locale Java garbles file names that are not ASCII. The driver gives LC_ALL back to its children.
+# Whatever survives one collection is part of a tree, so it is moved just once. Untouched heap costs nothing.
 exec_java() {
-  set -- -Xlog:disable -XX:+UseSerialGC -Xms192m -Xmn128m -XX:-UsePerfData -cp "$jar" \
+  set -- -XX:+UseParallelGC -XX:ParallelGCThreads=2 -XX:+AlwaysTenure -XX:SurvivorRatio=100 -XX:-UseAdaptiveSizePolicy \
+    -Xms640m -Xmn192m -XX:+UseTransparentHugePages "$@"
+  set -- -Xlog:disable -XX:-UsePerfData -cp "$jar" \
     "-Dboxwood.home=$home" "-Dboxwood.build=$build" "-Dboxwood.locale=${LC_ALL:-}" "$@"
   export LC_ALL=C.UTF-8
   exec "$jdk/bin/java" "$@"

@@ -231,7 +231,7 @@ final class Aggregates {
             inHierarchy ? site : site.frozen(), aggregate.at(), aggregate.self(), clause),
         managed,
         plain);
-    site.scope().home(false).forgetAssertions();
+    site.scope().home(false).noteCompleted(aggregate);
   }
 
   /**

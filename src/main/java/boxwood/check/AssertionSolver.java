@@ -16,7 +16,6 @@ import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,19 +38,6 @@ final class AssertionSolver {
   private static final int MAXIMUM_GUESSES = 8;
 
   private static final int MAXIMUM_STEPS = 100_000;
-
-  /** Results that hold as long as a scope does not change. */
-  static final class Memory {
-    private final Map<String, Map<Type, Result>> closed = new HashMap<>();
-    private final IdentityHashMap<Forall, Map<List<Type>, List<Witness>>> clauses =
-        new IdentityHashMap<>();
-    private final Map<Type, LifetimeFunctions> structural = new HashMap<>();
-
-    /** The functions of tuples and reducers, which have no definition to be generated at. */
-    Map<Type, LifetimeFunctions> structural() {
-      return structural;
-    }
-  }
 
   /** A witness, or why there is none. */
   record Result(@Nullable Witness witness, @Nullable Unmet unmet) {
@@ -116,7 +102,7 @@ final class AssertionSolver {
 
   private final Site site;
   private final Span at;
-  private final Memory memory;
+  private final ScopeMemory memory;
   private final List<Assertion> active = new ArrayList<>();
   private int steps;
 
@@ -135,16 +121,12 @@ final class AssertionSolver {
     for (Reading.Demand demand : demands) {
       List<Type> arguments = bindings.apply(demand.arguments());
       inference.arguments.addAll(arguments);
-      if (demands.size() > 1 || !known(demand.clause()).containsKey(arguments)) {
+      if (demands.size() > 1 || !memory.witnesses(demand.clause()).containsKey(arguments)) {
         addGoals(demand.clause(), arguments, 0, goals);
       }
     }
     search(goals, new Solution(bindings, Cost.ZERO, Cost.ZERO), 0, inference);
     return inference;
-  }
-
-  private Map<List<Type>, List<Witness>> known(Forall clause) {
-    return memory.clauses.computeIfAbsent(clause, _ -> new HashMap<>());
   }
 
   private static void addGoals(Forall clause, List<Type> arguments, int depth, List<Goal> goals) {
@@ -159,7 +141,7 @@ final class AssertionSolver {
     if (clause.assertions().isEmpty()) {
       return List.of();
     }
-    List<Witness> found = known(clause).get(arguments);
+    List<Witness> found = memory.witnesses(clause).get(arguments);
     if (found == null) {
       found = new ArrayList<>();
       Unmet unmet = collect(clause, arguments, found);
@@ -168,7 +150,7 @@ final class AssertionSolver {
             Diagnostic.error(at, Excerpts.quote(at) + " " + unmet.summary())
                 .withNotes(unmet.notes()));
       }
-      known(clause).put(arguments, found);
+      memory.witnesses(clause).put(arguments, found);
     }
     return Witness.uses(found, site, at);
   }
@@ -216,6 +198,7 @@ final class AssertionSolver {
     List<WitnessCandidates.Match> fewest = List.of();
     for (int index = 0; index < open.size() && (chosen == null || fewest.size() > 1); index++) {
       Goal goal = open.get(index);
+      memory.noteLookup(goal.assertion.name(), goal.assertion.type());
       if (WitnessCandidates.canEnumerate(goal.assertion)) {
         List<WitnessCandidates.Match> matches =
             new WitnessCandidates(site, goal.assertion).all(solution.bindings);
@@ -267,8 +250,7 @@ final class AssertionSolver {
 
   /** Looks up a closed assertion. */
   Result solve(Assertion assertion) {
-    Map<Type, Result> results =
-        memory.closed.computeIfAbsent(assertion.name(), _ -> new HashMap<>());
+    Map<Type, Result> results = memory.assertions(assertion.name());
     Result result = results.get(assertion.type());
     if (result != null) {
       return result;
@@ -306,6 +288,7 @@ final class AssertionSolver {
   }
 
   private Result choose(Assertion assertion) {
+    memory.noteLookup(assertion.name(), assertion.type());
     var candidates = new WitnessCandidates(site, assertion);
     Result exact = cheapest(assertion, candidates.matching(Bindings.EMPTY, false));
     if (exact.unmet == null || exact.unmet.reason() == Unmet.Reason.AMBIGUOUS) {

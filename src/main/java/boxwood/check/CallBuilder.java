@@ -27,7 +27,7 @@ final class CallBuilder {
   private final Span at;
   private final Coercions coercions;
   private final Lifetimes lifetimes;
-  private final Deque<Term> pending = new ArrayDeque<>();
+  private final Deque<Term> pending = new ArrayDeque<>(2);
   private final List<Term> effects = new ArrayList<>();
 
   CallBuilder(Site site, Span at) {

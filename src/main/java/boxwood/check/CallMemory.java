@@ -6,6 +6,7 @@ import boxwood.types.Type;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,46 +18,57 @@ import java.util.Objects;
  * four are ever looked at by {@link Pruning}.
  *
  * <p>Matching depends on types alone. Assertions also depend on the scope, so they are solved
- * afresh each time, and the precedent counts only if the same functions win again.
+ * afresh, and the precedent counts only if the same functions win again. It is then confirmed for
+ * as long as that {@link ScopeMemory} lasts, and only the winners are tried.
  */
 final class CallMemory {
   private final Map<Shape, Precedent> precedents = new HashMap<>();
 
   /** All that matching can see of a call. */
   static final class Shape {
-    private final List<Object> parts;
+    private final String name;
+    private final Object[] parts;
     private final int hash;
 
-    private Shape(List<Object> parts) {
+    private Shape(String name, Object[] parts) {
+      this.name = name;
       this.parts = parts;
-      this.hash = parts.hashCode();
+      this.hash = name.hashCode() * 31 + Arrays.hashCode(parts);
     }
 
     /** Null if matching could see more, or if a type may yet change. */
     @Nullable
     static Shape of(String name, List<List<Reading>> arguments, @Nullable Type target) {
-      if (target != null && Types.mentions(target, Shape::isUnsettled)) {
+      if (target != null && !isSettled(target)) {
         return null;
       }
-      var parts = new ArrayList<Object>();
-      parts.add(name);
-      parts.add(target == null ? Basic.VOID : target);
-      for (List<Reading> readings : arguments) {
-        parts.add(readings.size());
-        for (Reading reading : readings) {
+      int count = 0;
+      for (int argument = 0; argument < arguments.size(); argument++) {
+        count += arguments.get(argument).size();
+      }
+      var parts = new Object[1 + 3 * count];
+      int filled = 0;
+      parts[filled++] = target;
+      for (int argument = 0; argument < arguments.size(); argument++) {
+        List<Reading> readings = arguments.get(argument);
+        for (int index = 0; index < readings.size(); index++) {
+          Reading reading = readings.get(index);
           if (!reading.demands().isEmpty()
               || reading.origin().deleted()
-              || Types.mentions(reading.type(), Shape::isUnsettled)) {
+              || !isSettled(reading.type())) {
             return null;
           }
-          parts.add(reading.type());
-          parts.add(reading.lvalue());
-          if (reading != readings.getFirst()) {
-            parts.add(reading.cost().minus(readings.getFirst().cost()));
-          }
+          parts[filled++] = reading.type();
+          parts[filled++] = reading.lvalue();
+          // The first reading has no relative cost, which also marks where an argument starts.
+          parts[filled++] = index == 0 ? null : reading.cost().minus(readings.get(0).cost());
         }
       }
-      return new Shape(parts);
+      return new Shape(name, parts);
+    }
+
+    private static boolean isSettled(Type type) {
+      return type instanceof Basic || !Types.mentions(type, Shape::isUnsettled);
     }
 
     private static boolean isUnsettled(Type part) {
@@ -68,7 +80,10 @@ final class CallMemory {
 
     @Override
     public boolean equals(Object other) {
-      return other instanceof Shape that && hash == that.hash && parts.equals(that.parts);
+      return other instanceof Shape that
+          && hash == that.hash
+          && name.equals(that.name)
+          && Arrays.equals(parts, that.parts);
     }
 
     @Override
@@ -113,16 +128,38 @@ final class CallMemory {
   static final class Precedent {
     private final List<Entry> candidates;
     private final List<Template> templates = new ArrayList<>();
-    private final List<Entry> winners = new ArrayList<>();
+    private final List<Template> winningTemplates = new ArrayList<>(1);
+    private final List<Entry> winners = new ArrayList<>(1);
+    @Nullable private ScopeMemory confirmed;
 
     private Precedent(List<Entry> candidates) {
       this.candidates = candidates;
     }
 
+    boolean hasCandidates(List<Entry> declared) {
+      return candidates.equals(declared);
+    }
+
+    boolean isConfirmedIn(ScopeMemory memory) {
+      return confirmed == memory;
+    }
+
+    void confirmIn(ScopeMemory memory) {
+      confirmed = memory;
+    }
+
     List<Attempt> attempts(List<List<Reading>> arguments) {
-      var attempts = new ArrayList<Attempt>(templates.size());
-      for (Template template : templates) {
-        attempts.add(template.fill(arguments));
+      return fill(templates, arguments);
+    }
+
+    List<Attempt> winningAttempts(List<List<Reading>> arguments) {
+      return fill(winningTemplates, arguments);
+    }
+
+    private static List<Attempt> fill(List<Template> chosen, List<List<Reading>> arguments) {
+      var attempts = new ArrayList<Attempt>(chosen.size());
+      for (int index = 0; index < chosen.size(); index++) {
+        attempts.add(chosen.get(index).fill(arguments));
       }
       return attempts;
     }
@@ -137,9 +174,8 @@ final class CallMemory {
   }
 
   @Nullable
-  Precedent find(Shape shape, List<Entry> candidates) {
-    Precedent precedent = precedents.get(shape);
-    return precedent != null && precedent.candidates.equals(candidates) ? precedent : null;
+  Precedent find(Shape shape) {
+    return precedents.get(shape);
   }
 
   /** {@code decisive} are the attempts that won, or that would have if their assertions held. */
@@ -161,6 +197,11 @@ final class CallMemory {
     }
     for (Reading survivor : survivors) {
       precedent.winners.add(Objects.requireNonNull(survivor.origin().entry()));
+    }
+    for (Template template : precedent.templates) {
+      if (precedent.winners.contains(template.attempt().callee().entry())) {
+        precedent.winningTemplates.add(template);
+      }
     }
     precedents.put(shape, precedent);
   }

@@ -38,14 +38,24 @@ final class Calls {
     boolean makesOrUnmakes = operator == Operator.CONSTRUCT || operator == Operator.DESTROY;
     List<List<Reading>> arguments =
         makesOrUnmakes && !written.isEmpty() ? withUnqualifiedFirst(written) : written;
+    CallMemory.Shape shape =
+        site.unit().index() == null ? CallMemory.Shape.of(name, arguments, target) : null;
+    CallMemory.Precedent precedent = shape == null ? null : site.unit().calls().find(shape);
+    if (precedent != null && precedent.isConfirmedIn(site.scope().memory())) {
+      List<Reading> repeated = follow(precedent, precedent.winningAttempts(arguments));
+      if (!repeated.isEmpty()) {
+        return repeated;
+      }
+    }
     List<List<Type>> types = typesOf(arguments, operator != null && operator.isLifetime());
     Set<Aggregate> structs = hasTuple(arguments) ? null : Overloads.structsIn(types);
     List<Entry> declared = new Overloads(site, structs).declared(name, types, false);
-    CallMemory.Shape shape =
-        site.unit().index() == null ? CallMemory.Shape.of(name, arguments, target) : null;
-    List<Reading> recalled = shape == null ? List.of() : recall(shape, declared, arguments);
-    if (!recalled.isEmpty()) {
-      return recalled;
+    if (precedent != null && precedent.hasCandidates(declared)) {
+      List<Reading> recalled = follow(precedent, precedent.attempts(arguments));
+      if (!recalled.isEmpty()) {
+        confirm(precedent, operator, types);
+        return recalled;
+      }
     }
     List<Entry> likely = Overloads.withIntrinsics(declared, name, types);
     List<Reading> learned =
@@ -66,16 +76,29 @@ final class Calls {
     return among(name, new Overloads(site).callable(name, types, false), arguments, target);
   }
 
-  /** Empty unless an earlier call settles this one. */
-  private List<Reading> recall(
-      CallMemory.Shape shape, List<Entry> declared, List<List<Reading>> arguments) {
-    CallMemory.Precedent precedent = site.unit().calls().find(shape, declared);
-    if (precedent == null) {
-      return List.of();
-    }
-    List<Reading> survivors =
-        new Pruning(site, at).prune(readingsOfAttempts(precedent.attempts(arguments)));
+  /** Empty unless the attempts end as they did before. */
+  private List<Reading> follow(CallMemory.Precedent precedent, List<Attempt> attempts) {
+    List<Reading> survivors = new Pruning(site, at).prune(readingsOfAttempts(attempts));
     return precedent.predicted(survivors) ? survivors : List.of();
+  }
+
+  /**
+   * Lets later calls skip the search for candidates. Only operators do: watching every name would
+   * make each new overload or definition clear the scope's memory.
+   */
+  private void confirm(
+      CallMemory.Precedent precedent, @Nullable Operator operator, List<List<Type>> operands) {
+    if (operator == null) {
+      return;
+    }
+    site.scope().noteAsserted(operator.identifier());
+    ScopeMemory memory = site.scope().memory();
+    for (List<Type> types : operands) {
+      for (Type type : types) {
+        memory.noteLookup(operator.identifier(), type);
+      }
+    }
+    precedent.confirmIn(memory);
   }
 
   /**

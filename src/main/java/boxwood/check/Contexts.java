@@ -77,11 +77,14 @@ final class Contexts {
 
   /** The reading that is cheapest when its value is thrown away. */
   Reading settle(Span at, List<Reading> readings) {
+    if (readings.size() == 1) {
+      return new Pruning(site, at).choose(readings, false);
+    }
     var costed = new ArrayList<Reading>();
     for (Reading reading : readings) {
       int values = reading.isTuple() ? reading.pieces().size() : 1;
       costed.add(
-          readings.size() == 1 || Types.isVoid(reading.type())
+          Types.isVoid(reading.type())
               ? reading
               : reading.derive(
                   reading.type(), reading.lvalue(), Cost.safe(1 + values), term -> term));

@@ -27,8 +27,8 @@ final class ExtraReadings {
   /** The same list if there is nothing to add. */
   List<Reading> addTo(List<Reading> readings) {
     var extras = new ArrayList<Reading>();
-    for (Reading reading : readings) {
-      collect(reading, extras);
+    for (int index = 0; index < readings.size(); index++) {
+      collect(readings.get(index), extras);
     }
     if (extras.isEmpty()) {
       return readings;

@@ -43,8 +43,8 @@ final class Names {
   }
 
   List<Reading> readings(Span at, String name) {
-    var readings = new ArrayList<Reading>();
     List<Entry> entries = site.scope().lookup(name);
+    var readings = new ArrayList<Reading>(entries.size());
     boolean isLocal =
         !entries.isEmpty()
             && entries.getFirst().symbolOrNull() instanceof Variable variable
@@ -116,7 +116,7 @@ final class Names {
       boolean lvalue =
           !(entry.symbolOrNull() instanceof Enumerator)
               && (entry.kind() != Entry.Kind.ALIAS || Terms.isLvalue(entry.term()));
-      return Reading.of(entry.type(), lvalue, _ -> termFor(at, entry)).withOrigin(entry, List.of());
+      return Reading.of(entry, lvalue, _ -> termFor(at, entry));
     }
     Opened opened = Opened.of(Objects.requireNonNull(entry.callable()));
     Reading reading =

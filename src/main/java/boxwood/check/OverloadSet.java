@@ -18,7 +18,7 @@ final class OverloadSet {
   private static final int SMALL = 16;
 
   private final List<Entry> all = new ArrayList<>(2);
-  private final List<Entry> unindexed = new ArrayList<>();
+  private final List<Entry> unindexed = new ArrayList<>(0);
   @Nullable private Map<Aggregate, List<Entry>> byStruct;
   private int indexed;
 
@@ -58,9 +58,11 @@ final class OverloadSet {
     return found;
   }
 
-  /** The last one, since the first is often shared, as a stream is. */
+  /**
+   * A struct that the function needs: the last, since the first is often shared, as a stream is.
+   */
   @Nullable
-  private static Aggregate neededBy(Entry entry) {
+  static Aggregate neededBy(Entry entry) {
     Type.Function function =
         entry.isFunction() && entry.defaults() == null ? entry.callable() : null;
     for (Type parameter : function == null ? List.<Type>of() : function.parameters().reversed()) {

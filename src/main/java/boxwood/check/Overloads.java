@@ -150,8 +150,7 @@ final class Overloads {
           ? null
           : site.scope()
               .memory()
-              .structural()
-              .computeIfAbsent(type, _ -> new ReducerFunctions(site.frozen(), reducer));
+              .structural(type, () -> new ReducerFunctions(site.frozen(), reducer));
     }
     if (type instanceof Type.Instance instance) {
       return site.unit().tagOf(instance.aggregate()).generated();
@@ -159,9 +158,9 @@ final class Overloads {
     if (type instanceof Type.Tuple tuple && asWitness && !Types.isOpen(tuple)) {
       return site.scope()
           .memory()
-          .structural()
-          .computeIfAbsent(
-              tuple, _ -> new GeneratedFunctions(site.frozen(), Span.BUILT_IN, tuple, Forall.NONE));
+          .structural(
+              tuple,
+              () -> new GeneratedFunctions(site.frozen(), Span.BUILT_IN, tuple, Forall.NONE));
     }
     return null;
   }

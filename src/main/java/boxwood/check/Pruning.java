@@ -24,7 +24,7 @@ final class Pruning {
   private final Site site;
   private final Span at;
   private final List<Failure> failures = new ArrayList<>();
-  private final List<Reading> examined = new ArrayList<>();
+  private final List<Reading> examined = new ArrayList<>(2);
   private List<Reading> tied = List.of();
 
   /** A reading that fell because of an assertion. */

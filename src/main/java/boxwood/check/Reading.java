@@ -68,6 +68,13 @@ record Reading(
         type, lvalue, Cost.ZERO, Cost.ZERO, Bindings.EMPTY, List.of(), Origin.NONE, builder);
   }
 
+  /** The reading of a name that is not a function. */
+  static Reading of(Entry entry, boolean lvalue, Builder builder) {
+    var origin = new Origin(entry, entry.isDeleted(), List.of());
+    return new Reading(
+        entry.type(), lvalue, Cost.ZERO, Cost.ZERO, Bindings.EMPTY, List.of(), origin, builder);
+  }
+
   /** A reading made of others, whose costs and demands it takes on. */
   static Reading combining(
       List<Reading> operands,

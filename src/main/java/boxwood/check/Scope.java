@@ -49,7 +49,7 @@ final class Scope {
   private final Map<String, Numbered<Tag>> tags = new HashMap<>();
   private final Map<String, Numbered<Forall>> traits = new HashMap<>();
   private Set<String> nestedFunctions = Set.of();
-  @Nullable private AssertionSolver.Memory memory;
+  @Nullable private ScopeMemory memory;
   @Nullable private Aggregate owner;
   private boolean affectsAssertions;
   private int assertedNamesSeen;
@@ -139,7 +139,7 @@ final class Scope {
     }
     bucket.add(entry);
     if (!key.equals(entry.name()) || shared.assertedNames.contains(entry.name())) {
-      forgetAssertions();
+      keepMemoryIf(memory != null && memory.survives(entry));
     }
   }
 
@@ -165,12 +165,12 @@ final class Scope {
    * As {@link #lookup(Object)}, but it may leave out functions that need a struct not among these.
    */
   List<Entry> lookup(Object key, @Nullable Set<Aggregate> structs) {
-    var found = new ArrayList<Entry>();
+    var found = new ArrayList<Entry>(2);
     int limit = Integer.MAX_VALUE;
     for (Scope scope = this;
         scope != null && (found.isEmpty() || !shared.isC);
         scope = scope.parent) {
-      OverloadSet set = scope.values.get(key);
+      OverloadSet set = scope.values.isEmpty() ? null : scope.values.get(key);
       if (set != null) {
         addVisible(structs == null ? set.all() : set.taking(structs), limit, found);
       }
@@ -277,13 +277,18 @@ final class Scope {
     shared.assertedNames.add(name);
   }
 
-  void forgetAssertions() {
+  /** Notes that a struct has got its members, and with them its size and generated functions. */
+  void noteCompleted(Aggregate aggregate) {
+    keepMemoryIf(memory != null && memory.ignores(aggregate));
+  }
+
+  private void keepMemoryIf(boolean holds) {
     affectsAssertions = true;
-    memory = null;
+    memory = holds ? memory : null;
   }
 
   /** Assertion results that hold here: those of the nearest scope that can change them. */
-  AssertionSolver.Memory memory() {
+  ScopeMemory memory() {
     if (!affectsAssertions && assertedNamesSeen != shared.assertedNames.size()) {
       assertedNamesSeen = shared.assertedNames.size();
       affectsAssertions = !Collections.disjoint(shared.assertedNames, values.keySet());
@@ -292,7 +297,7 @@ final class Scope {
       return parent.memory();
     }
     if (memory == null) {
-      memory = new AssertionSolver.Memory();
+      memory = new ScopeMemory();
     }
     return memory;
   }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -44,12 +45,13 @@ final class Statements {
   }
 
   private void lookAhead(List<Stmt> statements) {
-    var names = new HashSet<>(site.scope().nestedFunctions());
+    Set<String> names = site.scope().nestedFunctions();
     for (Stmt statement : statements) {
       if (statement instanceof Stmt.Declare declare) {
         Hierarchies.survey(site.unit(), declare.declaration());
       }
       if (statement instanceof Stmt.Declare(Span _, Decl.FunctionDefinition definition)) {
+        names = new HashSet<>(names);
         names.add(
             Objects.requireNonNullElse(definition.header().declarators().getFirst().name(), ""));
       }

@@ -183,6 +183,10 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
     List<String> command = new ArrayList<>(tools.compiler().command(options, caller));
     if (source.isCforall()) {
       command.addAll(tools.compiler().words().size(), CFORALL_SEMANTICS);
+      if (options.optimize) {
+        // A short loop that straddles two fetch blocks can take a quarter longer.
+        command.add(tools.compiler().words().size(), "-falign-loops=32");
+      }
     } else if (options.openCilk) {
       // A Cforall exception that passes through must still wait for the children.
       command.add(tools.compiler().words().size(), "-fexceptions");

@@ -77,16 +77,33 @@ public final class Identifiers {
 
   /** A valid C identifier that resembles the text. */
   public static String sanitize(String text) {
+    if (isValid(text)) {
+      return KEYWORDS.contains(text) ? text + "_" : text;
+    }
     Operator operator = Operator.named(text);
     if (operator != null) {
       return "op_" + operator.name().toLowerCase(Locale.ROOT);
     }
     var result = new StringBuilder(text.isEmpty() || Character.isDigit(text.charAt(0)) ? "_" : "");
     for (int index = 0; index < text.length(); index++) {
-      char next = text.charAt(index);
-      result.append(next < 128 && Character.isLetterOrDigit(next) ? next : '_');
+      result.append(isWordPart(text.charAt(index)) ? text.charAt(index) : '_');
     }
-    return KEYWORDS.contains(text) ? text + "_" : result.toString();
+    return result.toString();
+  }
+
+  private static boolean isValid(String text) {
+    boolean valid = !text.isEmpty() && text.charAt(0) > '9';
+    for (int index = 0; valid && index < text.length(); index++) {
+      valid = isWordPart(text.charAt(index));
+    }
+    return valid;
+  }
+
+  private static boolean isWordPart(char next) {
+    return (next >= 'a' && next <= 'z')
+        || (next >= 'A' && next <= 'Z')
+        || (next >= '0' && next <= '9')
+        || next == '_';
   }
 
   /** Keeps a spelling for a name that other units know. */
@@ -99,7 +116,8 @@ public final class Identifiers {
     if (name.isExact()) {
       return name.wish();
     }
-    return spellings.containsKey(name) ? of(name) : choose(name, inScope);
+    String spelling = spellings.get(name);
+    return spelling != null ? spelling : choose(name, inScope);
   }
 
   /** Spells a label, which may be used before it is placed, for the rest of its function. */

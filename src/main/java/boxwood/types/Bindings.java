@@ -40,6 +40,11 @@ public final class Bindings implements Substitution {
     return link == null ? null : apply(link.type);
   }
 
+  @Override
+  public Type apply(Type original) {
+    return this == EMPTY ? original : Substitution.super.apply(original);
+  }
+
   boolean isWidenable(TypeVariable wanted) {
     Bindings link = find(wanted);
     return link != null && link.widenable;

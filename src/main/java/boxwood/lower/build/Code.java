@@ -63,6 +63,12 @@ public final class Code {
     current.add(statement);
   }
 
+  public void appendAll(List<CStmt> statements) {
+    if (!statements.isEmpty()) {
+      current.addAll(statements);
+    }
+  }
+
   public void evaluate(CExpr expression) {
     add(new CStmt.Evaluate(expression));
   }
@@ -91,6 +97,16 @@ public final class Code {
     var list = new ArrayList<CStmt>(0);
     current.add(new CStmt.Group(list));
     return list;
+  }
+
+  /** Takes back the last gap if nothing came of it. Most stay empty, and would fill the heap. */
+  public void dropIfUnused(List<CStmt> gap) {
+    if (gap.isEmpty()
+        && !current.isEmpty()
+        && current.getLast() instanceof CStmt.Group group
+        && group.statements() == gap) {
+      current.removeLast();
+    }
   }
 
   /** Sends statements to the list, and returns the list that they went to before. */

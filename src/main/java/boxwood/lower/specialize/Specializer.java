@@ -11,6 +11,7 @@ import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -30,6 +31,10 @@ public final class Specializer {
   private final Map<Target.Known, Version> chosen = new HashMap<>();
   private final Map<List<Object>, Version> originals = new HashMap<>();
   private final Map<Routine, Integer> recursiveClones = new HashMap<>();
+
+  /** The witnesses that mean the same in every body. */
+  private final IdentityHashMap<Use, Target> universal = new IdentityHashMap<>();
+
   private int clones;
 
   public Specializer(boolean enabled, Sharing sharing) {
@@ -65,7 +70,7 @@ public final class Specializer {
     var routine = (Routine) use.target();
     var witnesses = new ArrayList<Target>(use.witnesses().size());
     for (Use witness : use.witnesses()) {
-      witnesses.add(resolve(witness, context, at));
+      witnesses.add(resolveWitness(witness, context, at));
     }
     Version outer = routine.enclosing() == null ? null : context;
     while (outer != null && !outer.isOf(routine.enclosing())) {
@@ -76,6 +81,20 @@ public final class Specializer {
         new Target.Known(routine, outer, capturing, context.apply(use.typeArguments()), witnesses);
     Target.Known earlier = targets.putIfAbsent(target, target);
     return earlier == null ? target : earlier;
+  }
+
+  private Target resolveWitness(Use use, Version context, Span at) {
+    Target target = universal.get(use);
+    if (target == null) {
+      target = resolve(use, context, at);
+      if (use.target() instanceof Routine routine
+          && routine.enclosing() == null
+          && use.typeArguments().stream().allMatch(Types::isGround)
+          && use.witnesses().stream().allMatch(universal::containsKey)) {
+        universal.put(use, target);
+      }
+    }
+    return target;
   }
 
   /** The version of a file-scope routine that other units call. */

@@ -35,7 +35,7 @@ public final class Version implements Substitution {
   private final Map<TypeVariable, Type> bindings = new HashMap<>();
   private final Map<Assumption, Target> witnesses = new HashMap<>();
   private final Map<Object, Integer> slots = new HashMap<>();
-  private final IdentityHashMap<Use, Target> resolved = new IdentityHashMap<>();
+  private final IdentityHashMap<Use, Target> resolved = new IdentityHashMap<>(2);
   private int tableWords;
 
   /** The context of code that belongs to no routine. */

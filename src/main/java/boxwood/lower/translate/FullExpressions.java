@@ -44,7 +44,7 @@ final class FullExpressions {
     @Nullable private final Scope outer;
     private final Extent lasting;
     private final Extent own = new Extent(new ArrayList<>(0));
-    private final List<CStmt> statements = new ArrayList<>();
+    private final List<CStmt> statements = new ArrayList<>(2);
     private List<CStmt> surrounding = List.of();
     private boolean hasVariableArray;
     @Nullable private Handover handover;
@@ -93,9 +93,15 @@ final class FullExpressions {
     body.code.divert(scope.surrounding);
     scope.lasting.declareGuards();
     scope.own.declareGuards();
-    List<CStmt> all =
-        List.of(new CStmt.Group(scope.own.declarations), new CStmt.Group(scope.statements));
-    body.code.append(braces ? new CStmt.Block(all) : new CStmt.Group(all));
+    body.code.dropIfUnused(scope.lasting.declarations);
+    if (braces) {
+      body.code.append(
+          new CStmt.Block(
+              List.of(new CStmt.Group(scope.own.declarations), new CStmt.Group(scope.statements))));
+    } else {
+      body.code.appendAll(scope.own.declarations);
+      body.code.appendAll(scope.statements);
+    }
   }
 
   void effect(Term term) {

@@ -24,7 +24,9 @@ final class Literals {
       // The least value has no literal, since its magnitude does not fit.
       return new CExpr.Literal("(" + value.add(BigInteger.ONE) + suffix + " - 1)");
     }
-    return new CExpr.Literal(value + suffix);
+    String digits =
+        value.bitLength() < Long.SIZE ? Long.toString(value.longValue()) : value.toString();
+    return new CExpr.Literal(digits + suffix);
   }
 
   private static CExpr wide(Basic type, BigInteger value) {

@@ -1,6 +1,7 @@
 package boxwood.lower.translate;
 
 import boxwood.diagnostics.Log;
+import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Rejection;
 import boxwood.emit.CUnit;
 import boxwood.emit.Name;
@@ -115,6 +116,11 @@ public final class Unit {
       helpers.put(key, name);
     }
     return name;
+  }
+
+  @Nullable
+  Name existingHelper(List<Object> key) {
+    return helpers.get(key);
   }
 
   Closure closure(Code parent, String wish) {

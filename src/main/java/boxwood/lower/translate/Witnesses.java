@@ -234,6 +234,10 @@ final class Witnesses {
    * one.
    */
   CExpr tableFor(Target.Known target) {
+    Name existing = body.unit.existingHelper(List.of("table", target));
+    if (existing != null) {
+      return existing;
+    }
     Forall forall = target.declaredType().forall();
     Substitution arguments = Substitution.of(forall.variables(), target.typeArguments());
     var types = new ArrayList<Type.Function>();

@@ -58,9 +58,11 @@ public enum Operator {
   }
 
   private final String identifier;
+  private final String symbol;
 
   Operator(String identifier) {
     this.identifier = identifier;
+    this.symbol = identifier.replace("?", "");
   }
 
   @Nullable
@@ -74,7 +76,7 @@ public enum Operator {
 
   /** The operator as it stands in an expression: {@code +=} for {@code ?+=?}. */
   public String symbol() {
-    return identifier.replace("?", "");
+    return symbol;
   }
 
   /** Plain or compound assignment. */
