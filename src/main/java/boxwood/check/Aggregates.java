@@ -145,7 +145,7 @@ final class Aggregates {
     if (syntax.kind() == TypeSyntax.AggregateKind.EXCEPTION) {
       fields.add(
           syntax.at(),
-          ExceptionTypes.TABLE_FIELD,
+          Field.TABLE,
           new ExceptionTypes(site).declareTable(aggregate, own),
           -1,
           List.of());

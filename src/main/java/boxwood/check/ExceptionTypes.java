@@ -31,11 +31,8 @@ import java.util.function.BiConsumer;
 
 /** Virtual tables of exceptions, and the run-time type test that they allow. */
 final class ExceptionTypes {
-  static final String TABLE_FIELD = "virtual_table";
-
   private static final String IDENTITY_PREFIX = "__cfatid_";
   private static final String ROOT = "exception_t";
-  private static final String IDENTITY_FIELD = "__cfavir_typeid";
 
   private final Site site;
 
@@ -59,7 +56,7 @@ final class ExceptionTypes {
     Type pointer = new Type.Pointer(self);
     tag.begin(site.scope().bodyOf(table));
     var fields = new Fields(site, table);
-    fields.add(at, IDENTITY_FIELD, Types.STRING, -1, List.of());
+    fields.add(at, Field.IDENTITY, Types.STRING, -1, List.of());
     fields.add(at, "size", Basic.SIZE, -1, List.of());
     fields.add(
         at,
@@ -125,7 +122,7 @@ final class ExceptionTypes {
       Expr written = given.remove(name);
       Term value =
           switch (name) {
-            case IDENTITY_FIELD -> identity(at, exception);
+            case Field.IDENTITY -> identity(at, exception);
             case "size" -> Constants.measure(exception, false);
             default ->
                 new Contexts(site)
@@ -214,7 +211,7 @@ final class ExceptionTypes {
     Type type = Types.targetOf(target);
     if (type == null
         || !(type.bare() instanceof Type.Instance instance)
-        || Members.pathTo(instance, TABLE_FIELD).isEmpty()) {
+        || Members.pathTo(instance, Field.TABLE).isEmpty()) {
       throw new Rejection(at, TypeNames.quoted(target) + " is not a pointer to an exception");
     }
     if (ROOT.equals(instance.aggregate().name())) {
@@ -238,7 +235,7 @@ final class ExceptionTypes {
   /** In a hierarchy whose tables the program lays out itself, the type of their first field. */
   @Nullable
   private static Type handMadeIdentity(Type.Instance object) {
-    List<Field> path = Members.pathTo(object, TABLE_FIELD);
+    List<Field> path = Members.pathTo(object, Field.TABLE);
     Type table = path.size() == 1 ? Types.targetOf(object.typeOf(path.getFirst())) : null;
     if (table == null
         || !(table.bare() instanceof Type.Instance instance)

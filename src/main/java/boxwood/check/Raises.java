@@ -8,6 +8,7 @@ import boxwood.syntax.tree.TypeSyntax;
 import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.typed.Variable;
+import boxwood.types.Field;
 import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.TypeVariable;
@@ -44,7 +45,7 @@ final class Raises {
     Term exception = new Coercions(site, at).addressable(contexts.value(raise.exception()));
     if (!(exception.type().bare() instanceof TypeVariable)
         && !(exception.type().bare() instanceof Type.Instance instance
-            && !Members.pathTo(instance, ExceptionTypes.TABLE_FIELD).isEmpty())) {
+            && !Members.pathTo(instance, Field.TABLE).isEmpty())) {
       throw new Rejection(
           raise.exception().at(), TypeNames.quoted(exception.type()) + " is not an exception");
     }

@@ -41,6 +41,9 @@ record RequestCheck(Options options, Caller caller) {
     Path file = caller.resolve(name);
     if (!Files.exists(file)) {
       String hint = options.runArguments != null ? " (a program's arguments go after '--')" : "";
+      if (name.equals("run")) {
+        hint = " (to run a program, put 'run' before the options)";
+      }
       throw new Failure(name + ": No such file or directory" + hint);
     }
     if (Files.isDirectory(file)) {

@@ -12,6 +12,12 @@ public final class Field {
   /** The name of the hidden first member of a generator, coroutine, monitor or thread. */
   public static final String DESCRIPTOR = "descriptor$";
 
+  /** The name of the member that points to the table of an exception or other virtual type. */
+  public static final String TABLE = "virtual_table";
+
+  /** The name of the first member of such a table, which identifies the type. */
+  public static final String IDENTITY = "__cfavir_typeid";
+
   private final Span at;
   @Nullable private final String name;
   private final Type type;
@@ -73,6 +79,11 @@ public final class Field {
 
   public boolean isKindTag() {
     return KIND.equals(name);
+  }
+
+  /** Whether it marks a struct that is also read as the structs of its ancestors. */
+  public boolean isVirtual() {
+    return TABLE.equals(name) || IDENTITY.equals(name);
   }
 
   /** Whether initializers and generated functions pass over it. */

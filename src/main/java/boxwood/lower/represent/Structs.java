@@ -118,7 +118,8 @@ public final class Structs {
     }
     List<Attribute> attributes =
         Attributes.ofType(aggregate == null ? List.of() : aggregate.attributes());
-    if (Erasure.isErased(type)) {
+    if (Erasure.isErased(type)
+        || (aggregate != null && aggregate.fields().stream().anyMatch(Field::isVirtual))) {
       attributes.add(Attributes.named("may_alias"));
     }
     return new CUnit.Struct(tag, fields, attributes, aggregate == null ? 0 : aggregate.packing());
