@@ -138,14 +138,14 @@ final class Fields {
   }
 
   void add(Span at, @Nullable String name, Type type, int bitWidth, List<Attribute> attributes) {
-    if (!fields.isEmpty() && isFlexible(fields.getLast().type())) {
+    if (!fields.isEmpty() && FlexibleMembers.isFlexible(fields.getLast().type())) {
       throw new Rejection(
           fields.getLast().at(), "an array without a length must be the last member");
     }
-    if (isFlexible(type) && fields.stream().allMatch(Field::isPadding)) {
+    if (FlexibleMembers.isFlexible(type) && fields.stream().allMatch(Field::isPadding)) {
       throw new Rejection(at, "an array without a length must follow another member");
     }
-    if (!Types.isComplete(type) && !(isFlexible(type) && !aggregate.isUnion())) {
+    if (!Types.isComplete(type) && !(FlexibleMembers.isFlexible(type) && !aggregate.isUnion())) {
       String kind = type instanceof Type.Function ? "function" : "incomplete";
       throw new Rejection(
           at, "a member cannot have the " + kind + " type " + TypeNames.quoted(type));
@@ -163,9 +163,5 @@ final class Fields {
       overloads.add(field);
     }
     fields.add(field);
-  }
-
-  private static boolean isFlexible(Type type) {
-    return type.bare() instanceof Type.Array array && array.length() == null;
   }
 }

@@ -151,6 +151,7 @@ final class Initializations {
   private Initializer initialize(Variable variable, Init init) {
     var braces = new BraceInitializers(site);
     Initializer initializer = braces.check(variable.type(), init);
+    FlexibleMembers.requireRoom(init.at(), variable, initializer);
     if (variable.type().bare() instanceof Type.Array array && array.length() == null) {
       variable.completeType(new Type.Array(array.element(), new Type.Constant(braces.length())));
     }

@@ -9,6 +9,7 @@ import boxwood.typed.Initializer;
 import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.typed.Use;
+import boxwood.typed.Variable;
 import boxwood.types.Basic;
 import boxwood.types.Field;
 import boxwood.types.Lineage;
@@ -47,6 +48,10 @@ final class PartInitializations {
       throw new Rejection(
           braced.items().get(fields.size()).value().at(),
           TypeNames.quoted(object.type().bare()) + " has no member left for this");
+    }
+    if (braced.items().size() == fields.size()
+        && FlexibleMembers.isFlexible(fields.getLast().type())) {
+      throw FlexibleMembers.noRoom(braced.items().getLast().value().at(), fields.getLast());
     }
     Frame frame = site.frame();
     Statement.Block block =
@@ -91,8 +96,7 @@ final class PartInitializations {
         initializer instanceof Initializer.Whole(Term whole)
                 && !(member.type().bare() instanceof Type.Array)
             ? whole
-            : site.frame()
-                .temporary(site.frame().local(at, "part", member.type()), initializer, null, null);
+            : temporary(member.type(), initializer);
     Term copy =
         member.type().bare() instanceof Type.Array
             ? new Term.Builtin(
@@ -104,5 +108,11 @@ final class PartInitializations {
                     Constants.measure(member.type(), false)))
             : Terms.discard(Terms.store(member, value));
     site.frame().emit(new Statement.Evaluate(at, copy));
+  }
+
+  private Term temporary(Type type, Initializer initializer) {
+    Variable part = site.frame().local(at, "part", type);
+    FlexibleMembers.requireRoom(at, part, initializer);
+    return site.frame().temporary(part, initializer, null, null);
   }
 }
