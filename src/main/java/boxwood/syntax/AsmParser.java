@@ -1,5 +1,6 @@
 package boxwood.syntax;
 
+import boxwood.diagnostics.Rejection;
 import boxwood.syntax.tree.Decl;
 import boxwood.syntax.tree.Stmt;
 import java.util.ArrayList;
@@ -35,7 +36,12 @@ final class AsmParser extends AreaParser {
     Token first = in.next();
     var qualifiers = new ArrayList<String>();
     while (in.at(TokenKind.VOLATILE) || in.at(TokenKind.INLINE) || in.at(TokenKind.GOTO)) {
-      qualifiers.add(in.next().kind().spellings.getFirst());
+      Token written = in.next();
+      String qualifier = written.kind().spellings.getFirst();
+      if (qualifiers.contains(qualifier)) {
+        throw new Rejection(in.from(written), "this 'asm' is already '" + qualifier + "'");
+      }
+      qualifiers.add(qualifier);
     }
     in.expect(TokenKind.LEFT_PAREN);
     String template = string();
@@ -49,6 +55,13 @@ final class AsmParser extends AreaParser {
     var labels = new ArrayList<String>();
     for (boolean more = startsSection(); more; more = in.accept(TokenKind.COMMA)) {
       labels.add(in.expectName().text());
+    }
+    if (qualifiers.contains("goto") == labels.isEmpty()) {
+      throw new Rejection(
+          in.from(first),
+          labels.isEmpty()
+              ? "an 'asm goto' must list its labels after a fourth ':'"
+              : "only an 'asm goto' can list labels");
     }
     in.expect(TokenKind.RIGHT_PAREN);
     in.expectSemicolon();
