@@ -98,6 +98,7 @@ final class Builtins {
 
   /** Empty if the name is no type-generic built-in. */
   List<Reading> call(String name, List<Expr> arguments) {
+    BuiltinArities.require(at, name, arguments.size());
     if (name.startsWith(CLANG_ATOMIC)) {
       String word = name.substring(CLANG_ATOMIC.length());
       return atomic(name, CLANG_ATOMIC_WORDS.getOrDefault(word, word), arguments);
@@ -107,20 +108,16 @@ final class Builtins {
     }
     String word = name.startsWith(PREFIX) ? name.substring(PREFIX.length()) : "";
     if (word.equals("choose_expr")) {
-      requireCount(name, arguments, 3);
       return new Expressions(site)
           .interpret(arguments.get(contexts.constant(arguments.getFirst()).signum() != 0 ? 1 : 2));
     }
     if (word.equals("tgmath")) {
-      requireCount(name, arguments, 3);
       return new Expressions(site).interpret(typeGenericCall(arguments));
     }
     if (word.equals("addressof")) {
-      requireCount(name, arguments, 1);
       return List.of(addressOfReducer(arguments.getFirst()));
     }
     if (word.equals("expect")) {
-      requireCount(name, arguments, 2);
       return List.of(
           Reading.of(
               Basic.LONG,
@@ -133,7 +130,7 @@ final class Builtins {
                           contexts.converted(arguments.get(0), Basic.LONG),
                           contexts.converted(arguments.get(1), Basic.LONG)))));
     }
-    Type result = resultOf(name, word, arguments);
+    Type result = resultOf(word, arguments);
     return result == null
         ? List.of()
         : List.of(
@@ -202,16 +199,14 @@ final class Builtins {
   }
 
   @Nullable
-  private Type resultOf(String name, String word, List<Expr> arguments) {
+  private Type resultOf(String word, List<Expr> arguments) {
     if (TESTS.contains(word) || ACTIONS.contains(word)) {
       return TESTS.contains(word) ? Basic.INT : Basic.VOID;
     }
     if (word.endsWith("_overflow") || word.endsWith("_overflow_p")) {
-      requireCount(name, arguments, 3);
       return Basic.BOOL;
     }
     if (word.equals("shuffle") || word.equals("complex") || word.equals("speculation_safe_value")) {
-      requireCount(name, arguments, 1);
       Type first = valueType(arguments.getFirst());
       return word.equals("complex") && first instanceof Basic real && real.isFloating()
           ? real.toComplex()
@@ -227,20 +222,6 @@ final class Builtins {
             && call.arguments().size() == 1
             && Constants.integer(call.arguments().getFirst()) != null;
     return known ? Term.IntegerConstant.of(Basic.INT, 1) : call;
-  }
-
-  private void requireCount(String name, List<Expr> arguments, int count) {
-    if (arguments.size() < count) {
-      throw new Rejection(
-          at,
-          "'"
-              + name
-              + "' takes "
-              + count
-              + (count == 1 ? " argument" : " arguments")
-              + ", not "
-              + arguments.size());
-    }
   }
 
   private Type valueType(Expr expr) {
@@ -261,7 +242,6 @@ final class Builtins {
         !word.endsWith("fence") && !word.endsWith("lock_free") && !word.equals("synchronize");
     Type object = Basic.VOID;
     if (takesObject) {
-      requireCount(name, arguments, 1);
       Reading address = site.frame().withoutEvaluating(() -> settleAddress(arguments.getFirst()));
       if (!(Types.decay(Types.referent(address.type())).bare() instanceof Type.Pointer pointer)) {
         throw new Rejection(
