@@ -10,6 +10,7 @@ import boxwood.typed.Routine;
 import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.typed.Variable;
+import boxwood.types.Type;
 import boxwood.types.Types;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -43,6 +44,9 @@ final class Suspensions {
     }
     Term descriptor =
         ActiveTypes.descriptorOf(Terms.referent(new Term.Load(parameters.getFirst())));
+    if (((Type.Instance) descriptor.type().bare()).aggregate().fields().isEmpty()) {
+      throw new Rejection(routine.at(), "'generator$' has no member to hold the generator's state");
+    }
     return new Suspensions(ActiveTypes.descriptorOf(descriptor), site.frame().jumps().region());
   }
 
