@@ -41,7 +41,9 @@ class MutationTest {
     static Original of(ProgramCase program) {
       String file = program.source().toFile().getName();
       String text = new Shell(program.source().getParent()).boxwood("-E " + file).out();
-      int start = text.indexOf('\n', text.lastIndexOf("\"" + file + "\" 2")) + 1;
+      int afterPrelude = text.lastIndexOf("# 1 \"" + file + "\"");
+      int afterHeaders = text.lastIndexOf("\"" + file + "\" 2");
+      int start = text.indexOf('\n', Math.max(afterPrelude, afterHeaders)) + 1;
       String body = text.substring(start);
       List<MatchResult> tokens =
           TOKEN.matcher(body).results().filter(token -> !token.group().startsWith("#")).toList();
