@@ -1,6 +1,7 @@
 package boxwood.typed;
 
 import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.types.Aggregate;
 import boxwood.types.Attribute;
@@ -68,8 +69,15 @@ public final class ValueFunctions {
     return null;
   }
 
+  /** The test of whether another object depends on this one's address, if its struct has one. */
   @Nullable
-  public Routine tiedTest(Aggregate aggregate) {
-    return tiedTests.get(aggregate);
+  public Term tiedTest(Aggregate aggregate, Term object) {
+    Routine test = tiedTests.get(aggregate);
+    return test == null
+        ? null
+        : new Term.Call(
+            Span.BUILT_IN,
+            new Use(test),
+            List.of(Terms.addressOf(test.type().parameters().getFirst(), object)));
   }
 }

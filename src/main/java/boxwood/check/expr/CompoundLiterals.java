@@ -9,6 +9,7 @@ import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Expr;
+import boxwood.syntax.tree.Init;
 import boxwood.typed.Linkage;
 import boxwood.typed.Statement;
 import boxwood.typed.Term;
@@ -47,16 +48,13 @@ final class CompoundLiterals {
     }
     Type type = Types.unqualified(Types.referent(written));
     return Reading.of(
-        type,
-        false,
-        _ -> {
-          Variable variable = site.frame().local(at, "literal", type);
-          Statement.Declare plan =
-              new Initializations(site, at).plan(variable, list.items(), false);
-          return site.frame()
-              .temporary(
-                  variable, plan.initializer(), asTerm(plan.construction()), plan.destructor());
-        });
+        type, false, _ -> temporary(site.frame().local(at, "literal", type), list.items()));
+  }
+
+  Term temporary(Variable variable, Init.Braced items) {
+    Statement.Declare plan = new Initializations(site, at).plan(variable, items, false);
+    return site.frame()
+        .temporary(variable, plan.initializer(), asTerm(plan.construction()), plan.destructor());
   }
 
   private Term build(Expr.CompoundLiteral literal, Type type) {

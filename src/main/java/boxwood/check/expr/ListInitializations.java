@@ -10,7 +10,6 @@ import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Init;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Routine;
-import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.typed.Terms;
 import boxwood.types.Attribute;
@@ -52,14 +51,7 @@ final class ListInitializations {
       Type element = elementOf(entry, type);
       if (element != null && !isWhole(list, type)) {
         var array = site.frame().local(at, "list", new Type.Array(element, null));
-        Statement.Declare plan = new Initializations(site, at).plan(array, list, false);
-        Term held =
-            site.frame()
-                .temporary(
-                    array,
-                    plan.initializer(),
-                    new Term.Statements(Basic.VOID, plan.construction(), null),
-                    plan.destructor());
+        Term held = new CompoundLiterals(site, at).temporary(array, list);
         long count =
             ((Type.Constant) Objects.requireNonNull(((Type.Array) array.type().bare()).length()))
                 .value();

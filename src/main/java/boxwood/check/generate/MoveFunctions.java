@@ -12,7 +12,6 @@ import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Annotations;
 import boxwood.typed.Initializer;
-import boxwood.typed.Routine;
 import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.typed.Terms;
@@ -193,16 +192,9 @@ final class MoveFunctions {
   /** A window cannot give its text away. */
   @Nullable
   private Term tiedTest(Site body, Term from) {
-    Routine test =
-        type instanceof Type.Instance instance
-            ? body.agenda().valueFunctions().tiedTest(instance.aggregate())
-            : null;
-    return test == null
-        ? null
-        : new Term.Call(
-            Span.BUILT_IN,
-            new Use(test),
-            List.of(Terms.addressOf(test.type().parameters().getFirst(), from)));
+    return type instanceof Type.Instance instance
+        ? body.agenda().valueFunctions().tiedTest(instance.aggregate(), from)
+        : null;
   }
 
   /** If the default constructor throws, the value goes back. */

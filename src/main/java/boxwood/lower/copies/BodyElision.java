@@ -118,8 +118,8 @@ final class BodyElision extends Rewriter {
           ? new Term.Conditional(
               Basic.VOID,
               term(choice.condition()),
-              term(copyOf(call, choice.whenTrue())),
-              term(copyOf(call, choice.whenFalse())))
+              term(copyOf(call, Terms.dereference(choice.whenTrue()))),
+              term(copyOf(call, Terms.dereference(choice.whenFalse()))))
           : construction(term, copy, -1);
     }
     if (term instanceof Term.IndirectCall call) {
@@ -135,10 +135,10 @@ final class BodyElision extends Rewriter {
     return term instanceof Term.Call call ? call(call, false) : partsOf(term);
   }
 
-  /** The same copy, of what another pointer leads to. */
-  private static Term copyOf(Term.Call copy, Term pointer) {
-    Term source =
-        Types.isReference(copy.arguments().getLast().type()) ? pointer : Terms.dereference(pointer);
+  /** The same copy, of another object. */
+  private static Term copyOf(Term.Call copy, Term object) {
+    Type taken = copy.arguments().getLast().type();
+    Term source = Types.isReference(taken) ? Terms.addressOf(taken, object) : object;
     return new Term.Call(copy.at(), copy.use(), List.of(copy.arguments().getFirst(), source));
   }
 
@@ -333,12 +333,7 @@ final class BodyElision extends Rewriter {
             null,
             Term.Extent.FULL_EXPRESSION,
             0);
-    Term original =
-        Types.isReference(copy.arguments().getLast().type())
-            ? Terms.addressOf(copy.arguments().getLast().type(), object)
-            : object;
-    Term copied =
-        new Term.Call(copy.at(), copy.use(), List.of(copy.arguments().getFirst(), original));
+    Term copied = copyOf(copy, object);
     return Terms.sequence(
         List.of(Terms.discard(located)),
         tests.isEmpty()

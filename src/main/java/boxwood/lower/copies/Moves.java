@@ -3,7 +3,6 @@ package boxwood.lower.copies;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Span;
 import boxwood.lower.represent.Erasure;
-import boxwood.typed.Routine;
 import boxwood.typed.Term;
 import boxwood.typed.Terms;
 import boxwood.typed.Use;
@@ -95,13 +94,9 @@ final class Moves {
       return true;
     }
     if (type instanceof Type.Instance instance && ValueTypes.isOpaque(instance.aggregate())) {
-      Routine test = functions.tiedTest(instance.aggregate());
+      Term test = functions.tiedTest(instance.aggregate(), object);
       if (test != null) {
-        tests.add(
-            new Term.Call(
-                Span.BUILT_IN,
-                new Use(test),
-                List.of(Terms.addressOf(test.type().parameters().getFirst(), object))));
+        tests.add(test);
       }
       return true;
     }

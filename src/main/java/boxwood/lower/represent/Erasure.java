@@ -2,12 +2,12 @@ package boxwood.lower.represent;
 
 import boxwood.target.Target;
 import boxwood.types.Basic;
-import boxwood.types.Field;
 import boxwood.types.Layout;
 import boxwood.types.LibraryItem;
 import boxwood.types.Type;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
+import boxwood.types.ValueTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -81,14 +81,7 @@ public final class Erasure {
 
   /** The types of the members of a struct, union or tuple; none for any other type. */
   public static List<Type> members(Type type) {
-    if (type.bare() instanceof Type.Instance instance) {
-      var members = new ArrayList<Type>();
-      for (Field field : instance.aggregate().fields()) {
-        members.add(instance.typeOf(field));
-      }
-      return members;
-    }
-    return type.bare() instanceof Type.Tuple tuple ? tuple.components() : List.of();
+    return type.bare() instanceof Type.Array ? List.of() : ValueTypes.parts(type);
   }
 
   public boolean isDynamic(Type type) {
