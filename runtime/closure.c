@@ -44,6 +44,18 @@ static size_t bucket_count;
 static size_t closure_count;
 static char *next_trampoline;
 
+static void take_lock(void) {
+  pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void) {
+  pthread_mutex_unlock(&lock);
+}
+
+__attribute__((constructor)) static void survive_fork(void) {
+  pthread_atfork(take_lock, drop_lock, drop_lock);
+}
+
 static void *checked(void *memory) {
   if (memory == NULL || memory == MAP_FAILED) {
     perror("Cforall Runtime error: cannot make a pointer to a nested or polymorphic function");
@@ -131,7 +143,7 @@ static bool is_same(const struct closure *closure, void *code, void *environment
 
 void *__boxwood_closure(void *code, void *environment, const struct signature *signature) {
   environment = __boxwood_keep(environment);
-  pthread_mutex_lock(&lock);
+  take_lock();
   if (closure_count == bucket_count) {
     grow_table();
   }
@@ -144,7 +156,7 @@ void *__boxwood_closure(void *code, void *environment, const struct signature *s
     insert(closure);
     closure_count += 1;
   }
-  pthread_mutex_unlock(&lock);
+  drop_lock();
   return closure->trampoline;
 }
 

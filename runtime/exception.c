@@ -67,6 +67,7 @@ size_t __boxwood_unwindings(void) {
   return stack_of(__boxwood_handlers())->unwindings;
 }
 
+// The sum needs no order: a stack asks only so as not to miss its own part.
 static void set_unwindings(struct stack *stack, size_t count) {
   if (count != stack->unwindings) {
     atomic_fetch_add_explicit(&this_process()->unwindings, count - stack->unwindings,

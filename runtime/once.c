@@ -10,6 +10,7 @@ enum {
   BUILT = 1
 };
 
+// Generated code releases BUILT, and acquires it. The claim acquires what a failed try has left.
 size_t *__boxwood_claim(size_t *state) {
   size_t own = (size_t)__boxwood_handlers();
   size_t seen = UNBUILT;

@@ -50,6 +50,18 @@ static struct slots *_Atomic derivations;
 void __tsan_acquire(void *address) __attribute__((weak));
 void __tsan_release(void *address) __attribute__((weak));
 
+static void take_lock(void) {
+  pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void) {
+  pthread_mutex_unlock(&lock);
+}
+
+__attribute__((constructor)) static void survive_fork(void) {
+  pthread_atfork(take_lock, drop_lock, drop_lock);
+}
+
 static void *allocate(size_t size) {
   void *memory = calloc(1, size);
   if (memory == NULL) {
@@ -113,7 +125,7 @@ static struct slots *with_room(struct slots *_Atomic *set) {
 // The entry with these words, which is added if it is new.
 static struct entry *enter(struct slots *_Atomic *set, size_t hash, const size_t *words,
                            size_t count) {
-  pthread_mutex_lock(&lock);
+  take_lock();
   struct slots *slots = with_room(set);
   struct entry *_Atomic *slot = probe(slots, hash, has_words, words, count);
   struct entry *entry = *slot;
@@ -128,7 +140,7 @@ static struct entry *enter(struct slots *_Atomic *set, size_t hash, const size_t
     *slot = entry;
     slots->used += 1;
   }
-  pthread_mutex_unlock(&lock);
+  drop_lock();
   return entry;
 }
 
@@ -180,6 +192,7 @@ __boxwood_derive_anew(void **slot, void *source, filler *fill, size_t *room, siz
     __tsan_acquire(entry);
     __tsan_release(slot);
   }
+  // Generated code acquires it, and then reads the entry.
   __atomic_store_n(slot, (void *)entry->words, __ATOMIC_RELEASE);
   return (void *)entry->words[1];
 }

@@ -40,7 +40,7 @@ struct printer {
   int number;
 };
 
-static const struct trace *blamed;
+static _Thread_local const struct trace *blamed;
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argument) {
   struct trace *trace = argument;

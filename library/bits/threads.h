@@ -86,7 +86,7 @@ struct accept$ {
   size_t count;
 };
 
-// Only the owner of the waiters' monitors touches it.
+// Only the owner of the waiters' monitors changes it.
 struct condition {
   struct sleeper$ *first$;
   struct sleeper$ *last$;
@@ -218,6 +218,8 @@ void __boxwood_unlock(struct lock$ *lock, int kind);
 _Bool __boxwood_cond_wait(struct cond_lock$ *self, struct lock$ *lock, uintptr_t info, long limit);
 _Bool __boxwood_cond_notify(struct cond_lock$ *self, _Bool all);
 uintptr_t __boxwood_cond_front(struct cond_lock$ *self);
+// Before its end: lets those that have timed out leave. False if a thread is still waiting.
+_Bool __boxwood_cond_vacate(struct cond_lock$ *self);
 
 // Raises `other`, unless it is null, once the caller has its place in the queue.
 _Bool __boxwood_semaphore_lower(struct semaphore$ *self, struct semaphore$ *other);

@@ -60,6 +60,8 @@ bool __boxwood_any_offers(void);
 
 // To sleep is to say so, to look once more, and then either to sleep after all or not. A nudge that
 // comes in between cancels the sleep. A sleeper that holds its kernel thread takes any nudge.
+// `sleep`, a task's `done` and a deque's `count` are sequentially consistent, so the look or the
+// nudge succeeds.
 void __boxwood_prepare_to_sleep(struct runner *self);
 void __boxwood_stay_awake(struct runner *self);
 void __boxwood_sleep_holding(struct runner *self);

@@ -67,6 +67,7 @@ static inline void tell_sanitizer(void (*hook)(void *), const void *address) {
   }
 }
 
+// Whoever finds a flag set also sees what its setter left, such as a task's views and exception.
 static inline bool is_set(const atomic_bool *flag) {
   bool set = atomic_load(flag);
   if (set) {

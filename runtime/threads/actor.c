@@ -68,6 +68,7 @@ static Mailbox *next_busy(void) {
   return mailbox;
 }
 
+// The last passes on to actor_stop what all the actors have done.
 static void count_retirement(void) {
   if (__atomic_sub_fetch(&actors.living, 1, __ATOMIC_ACQ_REL) == 0) {
     __boxwood_future_publish(&actors.all_retired);

@@ -44,7 +44,7 @@ static inline void append(Channel *self, void *item) {
   size_t back = self->front + self->count;
   back -= back >= self->capacity ? self->capacity : 0;
   move_item(self, self->items + back * self->item_size, item);
-  POKE(self->count, self->count + 1);
+  PUBLISH(self->count, self->count + 1);
 }
 
 static inline bool give(Channel *self, void *item, Waiter **partner) {
@@ -76,7 +76,7 @@ static inline bool get(Channel *self, void *item, Waiter **partner) {
   }
   move_item(self, item, self->items + self->front * self->item_size);
   self->front = self->front + 1 == self->capacity ? 0 : self->front + 1;
-  POKE(self->count, self->count - 1);
+  PUBLISH(self->count, self->count - 1);
   if (*partner != NULL) {
     append(self, (*partner)->data);
   }

@@ -52,7 +52,7 @@ void __boxwood_future_reset(Future *self) {
     }
   }
   self->ready$ = false;
-  POKE(self->claimed$, false);
+  PUBLISH(self->claimed$, false);
   unlatch(&self->latch$);
 }
 

@@ -51,6 +51,7 @@ long boxwood_transfer(const SystemCall *call, enum direction direction, long lim
 
 #pragma GCC visibility pop
 
+// Comes before the call that finds the side not ready, so that no edge is lost between the two.
 static inline unsigned edges_of(const Wait *wait) {
-  return __atomic_load_n(&wait->descriptor->sides[wait->direction].edges, __ATOMIC_ACQUIRE);
+  return ACQUIRE(wait->descriptor->sides[wait->direction].edges);
 }

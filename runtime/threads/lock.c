@@ -174,7 +174,7 @@ bool __boxwood_cond_wait(struct cond_lock$ *self, Lock *lock, uintptr_t info, lo
   }
   latch(&self->latch);
   enqueue(&self->waiters, &node.waiter);
-  POKE(self->count, self->count + 1);
+  PUBLISH(self->count, self->count + 1);
   unlatch(&self->latch);
   if (lock != NULL) {
     lock->depth = 1;
@@ -191,7 +191,7 @@ bool __boxwood_cond_wait(struct cond_lock$ *self, Lock *lock, uintptr_t info, lo
     if (node.waiter.queued) {
       withdraw(&self->waiters, &node.waiter);
     }
-    POKE(self->count, self->count - 1);
+    PUBLISH(self->count, self->count - 1);
     unlatch(&self->latch);
     if (lock != NULL) {
       __boxwood_lock(lock, 0);
@@ -210,7 +210,7 @@ bool __boxwood_cond_notify(struct cond_lock$ *self, bool all) {
     chain->next = NULL;
   }
   for (Waiter *waiter = chain; waiter != NULL; waiter = waiter->next) {
-    POKE(self->count, self->count - 1);
+    PUBLISH(self->count, self->count - 1);
   }
   unlatch(&self->latch);
   bool any = chain != NULL;
@@ -225,6 +225,19 @@ bool __boxwood_cond_notify(struct cond_lock$ *self, bool all) {
   return any;
 }
 
+// One whose time has run out is no longer waiting, but has yet to take its name off the count.
+bool __boxwood_cond_vacate(struct cond_lock$ *self) {
+  for (unsigned attempts = 0;; boxwood_back_off(&attempts)) {
+    latch(&self->latch);
+    bool is_awaited = self->waiters.first != NULL;
+    bool is_vacant = self->count == 0;
+    unlatch(&self->latch);
+    if (is_awaited || is_vacant) {
+      return is_vacant;
+    }
+  }
+}
+
 uintptr_t __boxwood_cond_front(struct cond_lock$ *self) {
   latch(&self->latch);
   uintptr_t info = self->waiters.first == NULL ? 0 : ((Notified *)self->waiters.first)->info;
@@ -235,7 +248,7 @@ uintptr_t __boxwood_cond_front(struct cond_lock$ *self) {
 bool __boxwood_semaphore_lower(struct semaphore$ *self, struct semaphore$ *other) {
   Waiter waiter = {.blocked = current_thread()};
   latch(&self->latch);
-  POKE(self->count, self->count - 1);
+  PUBLISH(self->count, self->count - 1);
   bool blocks = self->count < 0;
   if (blocks) {
     enqueue(&self->waiters, &waiter);
@@ -253,14 +266,14 @@ bool __boxwood_semaphore_lower(struct semaphore$ *self, struct semaphore$ *other
 bool __boxwood_semaphore_try_lower(struct semaphore$ *self) {
   latch(&self->latch);
   bool lowered = self->count > 0;
-  POKE(self->count, self->count - lowered);
+  PUBLISH(self->count, self->count - lowered);
   unlatch(&self->latch);
   return lowered;
 }
 
 bool __boxwood_semaphore_raise_to(struct semaphore$ *self, long most) {
   latch(&self->latch);
-  POKE(self->count, self->count + (self->count < most));
+  PUBLISH(self->count, self->count + (self->count < most));
   Waiter *waiter = take_waiter(&self->waiters);
   unlatch(&self->latch);
   wake_waiter(waiter);

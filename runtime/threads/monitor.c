@@ -15,6 +15,7 @@ __attribute__((noinline)) static void pass_on(Monitor *monitor) {
     monitor->urgent = loan->below;
     give(monitor, lender->thread, loan->depth);
     unlatch(&monitor->latch);
+    // The last to repay passes on, with its wake, what the others did in their monitors.
     if (lender->count == 1 || __atomic_sub_fetch(&lender->unpaid, 1, __ATOMIC_ACQ_REL) == 0) {
       boxwood_wake(lender->thread);
     }
@@ -40,7 +41,7 @@ static inline void release(Monitor *monitor) {
 
 void boxwood_monitor_vacate(Monitor *monitor) {
   latch(&monitor->latch);
-  __atomic_store_n(&monitor->inhabited, false, __ATOMIC_RELEASE);
+  PUBLISH(monitor->inhabited, false);
   pass_on(monitor);
 }
 
@@ -98,6 +99,7 @@ static bool wait_to_enter(Monitor *monitor, Thread *self, MutexCall *call) {
   return entry.accepted;
 }
 
+// Only a thread that is not running is made an owner by another, so the first test needs no latch.
 static inline bool enter(Monitor *monitor, Thread *self, MutexCall *call) {
   bool has_all = false;
   if (PEEK(monitor->owner) == self) {
@@ -251,7 +253,7 @@ void __boxwood_condition_wait(struct condition *condition, uintptr_t info) {
   Loan loans[call->count];
   Sleeper sleeper = {.thread = self, .loans = loans, .info = info};
   record_loans(&sleeper, call->monitors, call->count);
-  *(condition->first$ == NULL ? &condition->first$ : &condition->last$->next) = &sleeper;
+  PUBLISH(*(condition->first$ == NULL ? &condition->first$ : &condition->last$->next), &sleeper);
   condition->last$ = &sleeper;
   for (size_t index = call->count; index-- > 0;) {
     release(call->monitors[index]);
@@ -269,7 +271,7 @@ static Sleeper *take_sleeper(struct condition *condition) {
       boxwood_fail("Attempt to signal a condition without holding the monitors of its waiter.");
     }
   }
-  condition->first$ = sleeper->next;
+  PUBLISH(condition->first$, sleeper->next);
   return sleeper;
 }
 

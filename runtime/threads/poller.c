@@ -36,8 +36,8 @@ static int instance(void) {
 }
 
 static Descriptor *page_at(int index) {
-  Descriptor **pages = __atomic_load_n(&loop.pages, __ATOMIC_ACQUIRE);
-  return pages == NULL ? NULL : __atomic_load_n(&pages[index], __ATOMIC_ACQUIRE);
+  Descriptor **pages = ACQUIRE(loop.pages);
+  return pages == NULL ? NULL : ACQUIRE(pages[index]);
 }
 
 __attribute__((noinline)) static Descriptor *add_page(int index) {
@@ -45,11 +45,11 @@ __attribute__((noinline)) static Descriptor *add_page(int index) {
   if (loop.pages == NULL) {
     // Only what is touched takes memory.
     size_t size = ((size_t)(INT_MAX >> PAGE_BITS) + 1) * sizeof *loop.pages;
-    __atomic_store_n(&loop.pages, boxwood_allocate(size), __ATOMIC_RELEASE);
+    PUBLISH(loop.pages, boxwood_allocate(size));
   }
   if (loop.pages[index] == NULL) {
     Descriptor *page = boxwood_allocate(PAGE_LENGTH * sizeof *page);
-    __atomic_store_n(&loop.pages[index], page, __ATOMIC_RELEASE);
+    PUBLISH(loop.pages[index], page);
     POKE(loop.page_count, index < loop.page_count ? loop.page_count : index + 1);
   }
   unlatch(&loop.latch);
@@ -116,9 +116,9 @@ static int start_loop(void) {
   return error;
 }
 
-// Called with the latch. Adds the side's waiters to the chain.
+// Called with the latch. Adds the side's waiters to the chain. The edge publishes `has_ended`.
 static Waiter *signal_side(Side *side, Waiter *chain) {
-  __atomic_store_n(&side->edges, side->edges + 1, __ATOMIC_RELEASE);
+  PUBLISH(side->edges, side->edges + 1);
   POKE(side->unaudited, 0);
   Waiter *first = take_waiters(&side->waiters);
   Waiter **link = &first;
@@ -201,7 +201,7 @@ int boxwood_register(Descriptor *descriptor, int file, enum direction direction,
       if (audits == AUDITS_FOR_TRUST - 1) {
         POKE(descriptor->is_tcp, is_tcp(file));
       }
-      POKE(descriptor->audits, audits + (audits < AUDITS_FOR_TRUST));
+      PUBLISH(descriptor->audits, audits + (audits < AUDITS_FOR_TRUST));
       return 0;
     }
     *stale = forget(descriptor);
@@ -216,8 +216,9 @@ int boxwood_register(Descriptor *descriptor, int file, enum direction direction,
   return error;
 }
 
+// The last audit publishes `is_tcp`.
 bool boxwood_is_trusted(Descriptor *descriptor) {
-  return PEEK(loop.trust) == TRUSTING && PEEK(descriptor->audits) == AUDITS_FOR_TRUST;
+  return PEEK(loop.trust) == TRUSTING && ACQUIRE(descriptor->audits) == AUDITS_FOR_TRUST;
 }
 
 void boxwood_count_wait(void) {

@@ -25,7 +25,7 @@ static struct cond_lock$ once_finished;
 
 static void publish_once(pthread_once_t *control, int state) {
   __boxwood_lock(&once_lock, 0);
-  __atomic_store_n(control, state, __ATOMIC_RELEASE);
+  PUBLISH(*control, state);
   __boxwood_cond_notify(&once_finished, true);
   __boxwood_unlock(&once_lock, 0);
 }
@@ -37,7 +37,7 @@ static void allow_another_try(pthread_once_t **control) {
 }
 
 CALLS_ERASED_CODE int __boxwood_pthread_once(pthread_once_t *control, void (*routine)(void)) {
-  if (__atomic_load_n(control, __ATOMIC_ACQUIRE) == ONCE_DONE && !PEEK(boxwood_sanitized)) {
+  if (ACQUIRE(*control) == ONCE_DONE && !PEEK(boxwood_sanitized)) {
     return 0;
   }
   __boxwood_lock(&once_lock, 0);
@@ -70,28 +70,24 @@ static struct lock$ *lock_in(pthread_mutex_t *mutex) {
   return (struct lock$ *)mutex;
 }
 
-// Makes an untouched mutex user-level, and tells whether the mutex is.
+// Makes an untouched mutex user-level, and any other polled. Tells whether it is user-level. The
+// two words may be those of a lock that another thread has just made, but then the exchange fails.
 static bool adopt_mutex(pthread_mutex_t *mutex) {
-  int *place = &mutex->__data.__kind;
-  int kind = PEEK(*place);
-  if (kind == USER_MUTEX) {
-    return true;
-  }
-  bool is_untouched = kind >= PTHREAD_MUTEX_NORMAL && kind <= PTHREAD_MUTEX_ADAPTIVE_NP &&
-                      PEEK(mutex->__data.__lock) == 0 && PEEK(mutex->__data.__nusers) == 0;
-  if (is_untouched) {
-    __atomic_compare_exchange_n(place, &kind, USER_MUTEX, false, __ATOMIC_SEQ_CST,
-                                __ATOMIC_SEQ_CST);
-  }
-  // Whoever made it user-level did so before it wrote the words that were read above.
-  __atomic_thread_fence(__ATOMIC_ACQUIRE);
-  kind = PEEK(*place);
-  if (kind != USER_MUTEX && kind != DESTROYED_MUTEX && (kind & POLLED_MUTEX) == 0) {
-    if ((kind & TYPE_BITS) != 0 && (kind & TYPE_BITS) != PTHREAD_MUTEX_ADAPTIVE_NP) {
-      boxwood_fail("A user thread cannot take a mutex that knows its owner by a kernel thread: one "
-                   "that is robust, or that is recursive or error-checking and first used by C.");
+  int kind = PEEK(mutex->__data.__kind);
+  while (kind != USER_MUTEX && kind != DESTROYED_MUTEX && (kind & POLLED_MUTEX) == 0) {
+    bool is_untouched = kind >= PTHREAD_MUTEX_NORMAL && kind <= PTHREAD_MUTEX_ADAPTIVE_NP &&
+                        PEEK(mutex->__data.__lock) == 0 && PEEK(mutex->__data.__nusers) == 0;
+    if (__atomic_compare_exchange_n(&mutex->__data.__kind, &kind,
+                                    is_untouched ? USER_MUTEX : kind | POLLED_MUTEX, false,
+                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+      int type = kind & TYPE_BITS;
+      if (!is_untouched && type != PTHREAD_MUTEX_NORMAL && type != PTHREAD_MUTEX_ADAPTIVE_NP) {
+        boxwood_fail("A user thread cannot take a mutex that knows its owner by a kernel thread: "
+                     "one that is robust, or that is recursive or error-checking and first used "
+                     "by C.");
+      }
+      return is_untouched;
     }
-    __atomic_or_fetch(place, POLLED_MUTEX, __ATOMIC_RELAXED);
   }
   return kind == USER_MUTEX;
 }
@@ -166,7 +162,7 @@ int __boxwood_pthread_cond_destroy(pthread_cond_t *cond) {
   if (!is_user_condition(cond)) {
     return pthread_cond_destroy(cond);
   }
-  return PEEK(waiters_in(cond)->count) == 0 ? 0 : EBUSY;
+  return __boxwood_cond_vacate(waiters_in(cond)) ? 0 : EBUSY;
 }
 
 // With a kernel's mutex, every wait ends soon, as a spurious wake-up may.
@@ -190,7 +186,7 @@ int __boxwood_pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mute
   }
   if (!is_user_condition(cond)) {
     *waiters_in(cond) = (struct cond_lock$){0};
-    __atomic_store_n(condition_mark(cond), USER_CONDITION, __ATOMIC_RELEASE);
+    PUBLISH(*condition_mark(cond), USER_CONDITION);
   }
   return __boxwood_cond_wait(waiters_in(cond), lock_in(mutex), 0, limit) ? 0 : ETIMEDOUT;
 }

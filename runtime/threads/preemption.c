@@ -93,12 +93,12 @@ static void start_ticker(Worker *worker, pthread_t kernel_thread, pid_t id) {
   static const struct sigaction action = {.sa_sigaction = tick,
                                           .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
   sigaction(TICK_SIGNAL, &action, NULL);
-  __atomic_store_n(&worker->ticking, true, __ATOMIC_RELEASE);
+  PUBLISH(worker->ticking, true);
   boxwood_set_ticker(worker, boxwood_slice_of(worker));
 }
 
 void boxwood_start_ticker(Worker *worker) {
-  if (__atomic_load_n(&has_started, __ATOMIC_ACQUIRE)) {
+  if (ACQUIRE(has_started)) {
     start_ticker(worker, pthread_self(), gettid());
   }
 }
@@ -135,12 +135,12 @@ static void start_main_ticker(void) {
   } else if (this_process()->preemptible.end != 0) {
     start_ticker(&boxwood_main_worker, main_kernel_thread, getpid());
   }
-  __atomic_store_n(&has_started, true, __ATOMIC_RELEASE);
+  PUBLISH(has_started, true);
 }
 
 void boxwood_start_preemption(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (!__atomic_load_n(&has_started, __ATOMIC_ACQUIRE)) {
+  if (!ACQUIRE(has_started)) {
     pthread_once(&once, start_main_ticker);
   }
 }

@@ -48,7 +48,7 @@ static Scheduler *claim_scheduler(void) {
   if (scheduler->in_use) {
     Scheduler *made = boxwood_allocate(sizeof *made);
     made->is_cluster = true;
-    __atomic_store_n(&scheduler->next, made, __ATOMIC_RELEASE);
+    PUBLISH(scheduler->next, made);
     scheduler = made;
   }
   scheduler->in_use = true;

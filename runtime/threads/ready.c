@@ -132,7 +132,7 @@ void boxwood_rouse_for_guest(void) {
 __attribute__((noinline)) static void wake_elsewhere(Thread *thread) {
   Scheduler *away = thread->away;
   if (thread->foreign) {
-    __atomic_store_n(&thread->foreign_wakeup, true, __ATOMIC_RELEASE);
+    PUBLISH(thread->foreign_wakeup, true);
     boxwood_futex_wake(&thread->foreign_wakeup);
   } else if (away == &boxwood_carriers) {
     latch(&away->inbox.latch);
@@ -149,7 +149,7 @@ __attribute__((noinline)) void boxwood_wake(Thread *thread) {
     wake_elsewhere(thread);
     return;
   }
-  Scheduler *scheduler = PEEK(thread->curr_cluster)->scheduler$;
+  Scheduler *scheduler = scheduler_of(thread);
   Worker *here = __boxwood_running == NULL ? NULL : __boxwood_running->worker;
   bool is_local = here != NULL && here->scheduler == scheduler;
   push(scheduler, is_local ? &here->ready : &scheduler->inbox, thread);

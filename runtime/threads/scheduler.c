@@ -7,7 +7,7 @@ static inline void arrive(Thread *self) {
   Thread *previous = self->worker->previous;
   self->worker->previous = NULL;
   void (*reclaim)(Thread *) = previous->self_cor.state == FINISHED ? previous->reclaim : NULL;
-  __atomic_store_n(&previous->running, false, __ATOMIC_RELEASE);
+  PUBLISH(previous->running, false);
   if (UNLIKELY(reclaim != NULL)) {
     reclaim(previous);
   }
@@ -17,8 +17,9 @@ void boxwood_arrive(Thread *self) {
   arrive(self);
 }
 
+// Pairs with arrive, which comes after the last use of the thread's registers and stack.
 static bool is_running(Thread *thread) {
-  return __atomic_load_n(&thread->running, __ATOMIC_ACQUIRE);
+  return ACQUIRE(thread->running);
 }
 
 void boxwood_thread_await_departure(Thread *thread) {
@@ -157,7 +158,7 @@ void boxwood_visit(Thread *self, Scheduler *host, void (*function)(void *), void
 }
 
 static bool is_at_home(const Thread *self) {
-  return PEEK(self->curr_cluster)->scheduler$ == self->worker->scheduler;
+  return scheduler_of(self) == self->worker->scheduler;
 }
 
 __attribute__((noinline)) static void give_way_with_care(Thread *self, bool pinned) {

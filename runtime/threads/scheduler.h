@@ -174,16 +174,21 @@ extern bool boxwood_has_forked;
 void __boxwood_watch_forks(void);
 
 static inline Worker *first_worker(Scheduler *scheduler) {
-  return __atomic_load_n(&scheduler->workers, __ATOMIC_ACQUIRE);
+  return ACQUIRE(scheduler->workers);
 }
 
 static inline Scheduler *next_scheduler(Scheduler *scheduler) {
-  return __atomic_load_n(&scheduler->next, __ATOMIC_ACQUIRE);
+  return ACQUIRE(scheduler->next);
+}
+
+// Another thread may have migrated it to a cluster that is new.
+static inline Scheduler *scheduler_of(const Thread *thread) {
+  return ACQUIRE(thread->curr_cluster)->scheduler$;
 }
 
 // Another kernel thread may have started the main worker's timer.
 static inline bool is_ticking(Worker *worker) {
-  return __atomic_load_n(&worker->ticking, __ATOMIC_ACQUIRE);
+  return ACQUIRE(worker->ticking);
 }
 
 static inline bool is_searched(Scheduler *scheduler) {

@@ -175,7 +175,7 @@ static void sleep_until_needed(Worker *self) {
     boxwood_rouse_for_guest();
   }
   __atomic_sub_fetch(&boxwood_awake_workers, 1, __ATOMIC_SEQ_CST);
-  while (!__atomic_load_n(&self->awake, __ATOMIC_ACQUIRE)) {
+  while (!ACQUIRE(self->awake)) {
     if (DEBUG && self == &boxwood_main_worker) {
       doze_watching_for_deadlock(self);
     } else {

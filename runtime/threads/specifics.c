@@ -68,14 +68,14 @@ int __boxwood_pthread_setspecific(pthread_key_t key, const void *value) {
     own->count = key + 1;
     self->specifics = own;
   }
-  own->entries[key] = (struct specific){(void *)value, keys[key].generation};
+  own->entries[key] = (struct specific){(void *)value, PEEK(keys[key].generation)};
   return 0;
 }
 
 static void *specific_of(Thread *thread, pthread_key_t key) {
   Specifics *own = thread->specifics;
   bool is_set =
-      own != NULL && key < own->count && own->entries[key].generation == keys[key].generation;
+      own != NULL && key < own->count && own->entries[key].generation == PEEK(keys[key].generation);
   return is_set ? own->entries[key].value : NULL;
 }
 
@@ -87,10 +87,14 @@ void *__boxwood_pthread_getspecific(pthread_key_t key) {
 CALLS_ERASED_CODE void boxwood_destroy_specifics(Thread *self) {
   for (int pass = 0; pass < PTHREAD_DESTRUCTOR_ITERATIONS; pass++) {
     for (pthread_key_t key = 0; key < ((Specifics *)self->specifics)->count; key++) {
+      // Another thread may be giving the key's number to a new one.
+      latch(&keys_latch);
       void *value = specific_of(self, key);
-      if (value != NULL && keys[key].destroy != NULL) {
+      void (*destroy)(void *) = keys[key].destroy;
+      unlatch(&keys_latch);
+      if (value != NULL && destroy != NULL) {
         ((Specifics *)self->specifics)->entries[key].value = NULL;
-        keys[key].destroy(value);
+        destroy(value);
       }
     }
   }

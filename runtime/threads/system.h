@@ -34,8 +34,14 @@ typedef struct worker$ Worker;
 #endif
 
 #define UNLIKELY(condition) __builtin_expect((condition), 0)
+
+// These order nothing. They are for hints, and for what a latch or a wake-up has already ordered.
 #define PEEK(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define POKE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
+// Whoever acquires a published value also sees all that came before its store. The library's
+// queries, such as get_count, acquire, so a program may poll them and then read its own data.
+#define PUBLISH(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELEASE)
+#define ACQUIRE(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 
 // The C library declares its own accessor constant, which is false for a thread that moves.
 #undef errno

@@ -25,7 +25,7 @@ _Noreturn static void end_thread(Thread *self) {
   if (self->specifics != NULL) {
     boxwood_destroy_specifics(self);
   }
-  if (self->permit == PERMITTED) {
+  if (PEEK(self->permit) == PERMITTED) {
     boxwood_fail("Thread \"%s\" ended with an unpark pending.", self->self_cor.name);
   }
   boxwood_forget_thread(self);
@@ -95,7 +95,8 @@ static void await_end(Thread *thread) {
 void __boxwood_thread_join(Thread *self) {
   Coroutine *stack = &self->self_cor;
   // Hidden meanwhile, since the destructor's way of reporting is stricter.
-  const char *identity = __atomic_exchange_n(&stack->cancellation_identity, NULL, __ATOMIC_RELAXED);
+  const char *identity = stack->cancellation_identity;
+  stack->cancellation_identity = NULL;
   await_end(self);
   if (stack->cancellation != NULL && identity != NULL) {
     stack->cancellation_identity = identity;
@@ -103,8 +104,9 @@ void __boxwood_thread_join(Thread *self) {
   }
 }
 
+// An ended thread publishes `inhabited`, and then whoever runs next on its processor `running`.
 void __boxwood_thread_destroy(Thread *self) {
-  if (__atomic_load_n(&self->self_mon.inhabited, __ATOMIC_ACQUIRE)) {
+  if (ACQUIRE(self->self_mon.inhabited)) {
     await_end(self);
   }
   boxwood_thread_await_departure(self);
@@ -130,7 +132,7 @@ bool __boxwood_migrate(Thread *self, struct cluster *home) {
   if (self->curr_cluster == home) {
     return false;
   }
-  POKE(self->curr_cluster, home);
+  PUBLISH(self->curr_cluster, home);
   if (self == current_thread()) {
     __boxwood_yield();
   }

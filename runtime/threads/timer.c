@@ -99,7 +99,10 @@ void boxwood_timers_forked(void) {
 }
 
 void boxwood_resume_timers(void) {
-  if (PEEK(timers.count) > 0) {
+  latch(&timers.latch);
+  bool any = timers.count > 0;
+  unlatch(&timers.latch);
+  if (any) {
     start_server();
   }
 }

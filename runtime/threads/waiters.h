@@ -16,12 +16,12 @@ static inline void enqueue(Waiters *queue, Waiter *waiter) {
   waiter->next = NULL;
   waiter->previous = queue->last;
   waiter->queued = true;
-  POKE(*(queue->last == NULL ? &queue->first : &queue->last->next), waiter);
+  PUBLISH(*(queue->last == NULL ? &queue->first : &queue->last->next), waiter);
   queue->last = waiter;
 }
 
 static inline void withdraw(Waiters *queue, Waiter *waiter) {
-  POKE(*(waiter->previous == NULL ? &queue->first : &waiter->previous->next), waiter->next);
+  PUBLISH(*(waiter->previous == NULL ? &queue->first : &waiter->previous->next), waiter->next);
   *(waiter->next == NULL ? &queue->last : &waiter->next->previous) = waiter->previous;
   waiter->queued = false;
 }

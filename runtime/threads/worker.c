@@ -128,7 +128,7 @@ Worker *boxwood_employ(Scheduler *scheduler, struct processor *processor,
     worker = boxwood_allocate(sizeof *worker);
     worker->scheduler = scheduler;
     worker->next_sibling = scheduler->workers;
-    __atomic_store_n(&scheduler->workers, worker, __ATOMIC_RELEASE);
+    PUBLISH(scheduler->workers, worker);
   }
   worker->employed = true;
   POKE(worker->retiring, false);
