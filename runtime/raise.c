@@ -12,10 +12,6 @@ enum {
   LARGEST_ALIGNMENT = 4096
 };
 
-static const struct exception_table *table_of(const void *exception) {
-  return *(const struct exception_table *const *)exception;
-}
-
 int __boxwood_is_a(const void *exception, const char *identity) {
   const char *own = table_of(exception)->identity;
   if (own == NULL || identity == NULL) {

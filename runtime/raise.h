@@ -20,6 +20,10 @@ struct raise {
   bool ends_thread;
 };
 
+static inline const struct exception_table *table_of(const void *exception) {
+  return *(const struct exception_table *const *)exception;
+}
+
 #pragma GCC visibility push(hidden)
 
 // The caller owns the result of either.

@@ -17,7 +17,6 @@ struct coroutine$ {
   void *watches;             // see runtime/watch.h; kept here while another stack runs
   struct coroutine$ *starter;
   struct coroutine$ *last_resumer;
-  struct coroutine$ *cancelled_peer; // whose cancellation this one has yet to raise
   int state;
   _Bool owns_stack;
   _Bool guarded;  // by a mapping of its own
@@ -29,11 +28,7 @@ struct coroutine$ {
   void (*body)(void *object);
   void *object;
   const char *cancellation_identity;
-  void *cancellation;
-  void *sanitizer_state;
-  int latch; // guards the exceptions that resumeAt has sent
-  struct posted$ *first_posted;
-  struct posted$ *last_posted;
+  struct extras$ *extras; // what few stacks need, made at the first use
 };
 
 // With no storage, the stack is allocated on first use; a size of 0 is the default size.
@@ -67,9 +62,9 @@ struct monitor$ {
   } entry_queue;
   struct loan$ *urgent;
   struct acceptor$ *acceptor;
-  struct thread$ *resident; // the thread whose monitor this is, if any
-  _Bool inhabited;          // that thread has started, and not ended
-  _Bool closed;             // joined or destroyed
+  _Bool has_resident; // it is a thread's own monitor
+  _Bool inhabited;    // that thread has started, and not ended
+  _Bool closed;       // joined or destroyed
 };
 
 // A running mutex function.
@@ -120,29 +115,26 @@ struct processor {
   const char *name;
 };
 
+// A server has one for each connection, so what is seldom used belongs in the extras of its stack.
 struct thread$ {
   struct thread$ *next_ready;
   struct coroutine$ *active;
   struct worker$ *worker; // where it runs or last ran; null for a kernel thread that is not ours
   struct cluster *curr_cluster;
   struct mutex_call$ *call; // the innermost
-  int running;              // its registers are not yet saved, so no other processor may take it
-  int permit;               // for park and unpark
-  int holds;                // it is not preempted unless this is 0
-  _Bool pinned;             // preempted, and so owed to the same kernel thread
-  _Bool foreign;
-  _Bool forks;   // fork-join has state for it in thread-locals
-  _Bool tangled; // its coroutines have not always returned to their resumers
   int foreign_wakeup;
-  uint32_t float_status;                 // while it is not running
-  struct scheduler$ *away;               // where it runs, if not on its cluster
-  const struct cause$ *cause;            // why it is blocked; always set in a debug build
-  void (*reclaim)(struct thread$ *self); // called once an ended thread has left its stack
+  uint32_t float_status; // while it is not running
+  short holds;           // it is not preempted unless this is 0
+  _Bool running;         // its registers are not yet saved, so no other processor may take it
+  _Bool pinned;          // preempted, and so owed to the same kernel thread
+  _Bool foreign;
+  _Bool forks;                // fork-join has state for it in thread-locals
+  _Bool tangled;              // its coroutines have not always returned to their resumers
+  signed char permit;         // for park and unpark
+  struct scheduler$ *away;    // where it runs, if not on its cluster
+  const struct cause$ *cause; // why it is blocked; always set in a debug build
   struct thread$ *older;
   struct thread$ *newer;
-  void *specifics; // the values of its pthread keys
-  uint64_t *prng;  // a PRNG64, made at the first draw
-  uint64_t seed;
   struct coroutine$ self_cor;
   struct monitor$ self_mon;
 };

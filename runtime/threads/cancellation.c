@@ -16,15 +16,6 @@ struct cancelled_table {
   struct cancelled_table *next;
 };
 
-static const struct exception_table *table_of(const void *exception) {
-  return *(const struct exception_table *const *)exception;
-}
-
-// A raise starts with the address of its exception.
-static void *exception_of(void *raise) {
-  return *(void **)raise;
-}
-
 static void copy_cancelled(void *to, void *from) {
   memcpy(to, from, sizeof(struct cancelled));
 }
@@ -66,7 +57,7 @@ void boxwood_unwind_stack(void) {
 }
 
 bool boxwood_is_plain_unwinding(struct raise *raise) {
-  return table_of(exception_of(raise)) == &unwinding_table;
+  return table_of(raise->exception) == &unwinding_table;
 }
 
 // Resumption, and then the built-in default handlers.
@@ -75,9 +66,9 @@ static void boxwood_raise_from(void *exception, const struct trace *origin) {
     struct raise *unhandled __attribute__((cleanup(__boxwood_release))) =
         __boxwood_terminate(exception);
     if (origin != NULL) {
-      boxwood_cancel_from(exception_of(unhandled), origin);
+      boxwood_cancel_from(unhandled->exception, origin);
     }
-    __boxwood_cancel(exception_of(unhandled));
+    __boxwood_cancel(unhandled->exception);
   }
 }
 
@@ -87,8 +78,8 @@ void __boxwood_exception_raise(void *exception) {
 
 CALLS_ERASED_CODE void boxwood_raise_cancellation(Coroutine *cancelled, bool may_terminate) {
   const char *identity = cancelled->cancellation_identity;
-  void *cause = exception_of(cancelled->cancellation);
-  const struct trace *origin = ((struct raise *)cancelled->cancellation)->trace;
+  void *cause = cancellation_of(cancelled)->exception;
+  const struct trace *origin = cancellation_of(cancelled)->trace;
   if (identity != NULL) {
     struct cancelled exception = {cancelled_table(identity), cancelled->object, cause};
     cancelled->cancellation_identity = NULL;

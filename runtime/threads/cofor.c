@@ -41,11 +41,12 @@ CALLS_ERASED_CODE static void run_chunks(void *argument) {
 
 void __boxwood_iterations_run(struct iterations$ *self) {
   struct cluster *home = current_thread()->curr_cluster;
-  size_t count = __boxwood_processor_count(home);
-  count = count < self->count ? count : self->count;
-  if (count == 0) {
+  if (self->count == 0) {
     return;
   }
+  // The cluster's last processor may just have been destroyed.
+  size_t processors = __boxwood_processor_count(home);
+  size_t count = processors == 0 ? 1 : processors < self->count ? processors : self->count;
   struct shared_loop loop = {self, self->count / (count * CHUNKS_PER_PROCESSOR) + 1, 0};
   Thread *tasks[count];
   for (size_t index = 0; index < count; index++) {

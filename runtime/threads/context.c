@@ -137,7 +137,7 @@ void boxwood_stack_prepare(Coroutine *self, void (*entry)(Coroutine *)) {
   self->context = context;
   self->state = STARTED;
   if (__tsan_create_fiber != NULL) {
-    self->sanitizer_state = __tsan_create_fiber(0);
+    extras_of(self)->sanitizer_state = __tsan_create_fiber(0);
   }
 }
 
@@ -164,7 +164,7 @@ void boxwood_stack_adopt(Coroutine *self) {
     self->stack = stack;
   }
   if (__tsan_get_current_fiber != NULL) {
-    self->sanitizer_state = __tsan_get_current_fiber();
+    extras_of(self)->sanitizer_state = __tsan_get_current_fiber();
   }
 }
 
@@ -174,7 +174,7 @@ void boxwood_stack_release(Coroutine *self) {
   }
   self->context = NULL;
   if (__tsan_destroy_fiber != NULL) {
-    __tsan_destroy_fiber(self->sanitizer_state);
+    __tsan_destroy_fiber(extras_of(self)->sanitizer_state);
   }
   if (__asan_unpoison_memory_region != NULL) {
     __asan_unpoison_memory_region(self->stack, self->stack_size);
@@ -194,7 +194,7 @@ int boxwood_swap_sanitized(Coroutine *from, Coroutine *to, int value) {
                                    to->stack_size);
   }
   if (__tsan_switch_to_fiber != NULL) {
-    __tsan_switch_to_fiber(to->sanitizer_state, 0);
+    __tsan_switch_to_fiber(extras_of(to)->sanitizer_state, 0);
   }
   value = boxwood_swap(&from->context, context, value);
   if (__sanitizer_finish_switch_fiber != NULL) {

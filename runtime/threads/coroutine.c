@@ -1,13 +1,5 @@
-// Coroutines, and exceptions sent from one stack to another.
+// Coroutines.
 #include "kernel.h"
-
-#include <stdio.h>
-
-// An exception that waits for a poll.
-struct posted$ {
-  struct posted$ *next;
-  void *exception;
-};
 
 static inline void enter_stack(Thread *thread, Coroutine *from, Coroutine *to) {
   thread->active = to;
@@ -87,8 +79,10 @@ CALLS_ERASED_CODE static void run_coroutine(Coroutine *self) {
 }
 
 void boxwood_coroutine_cancelled(Coroutine *self) {
-  bool reports = self->cancellation != NULL && self->state != UNWINDING;
-  self->last_resumer->cancelled_peer = reports ? self : NULL;
+  bool reports = cancellation_of(self) != NULL && self->state != UNWINDING;
+  if (reports) {
+    extras_of(self->last_resumer)->cancelled_peer = self;
+  }
   finish(self, self->last_resumer, reports);
 }
 
@@ -150,12 +144,12 @@ int __boxwood_coroutine_suspend(void) {
 }
 
 void __boxwood_coroutine_attend(void) {
-  Coroutine *self = current_thread()->active;
-  Coroutine *cancelled = self->cancelled_peer;
+  Extras *extras = extras_if_any(current_thread()->active);
+  Coroutine *cancelled = extras == NULL ? NULL : extras->cancelled_peer;
   if (cancelled == NULL) {
     boxwood_unwind_stack();
   }
-  self->cancelled_peer = NULL;
+  extras->cancelled_peer = NULL;
   boxwood_raise_cancellation(cancelled, true);
 }
 
@@ -175,24 +169,6 @@ void __boxwood_stack_verify(Coroutine *self) {
   }
 }
 
-static struct posted$ *take_posted(Coroutine *self) {
-  if (PEEK(self->first_posted) == NULL) {
-    return NULL;
-  }
-  latch(&self->latch);
-  struct posted$ *posted = self->first_posted;
-  if (posted != NULL) {
-    POKE(self->first_posted, posted->next);
-  }
-  unlatch(&self->latch);
-  return posted;
-}
-
-static void free_posted(struct posted$ **posted) {
-  free((*posted)->exception);
-  free(*posted);
-}
-
 static void unwind_coroutine(Coroutine *self) {
   Thread *thread = current_thread();
   if (self == thread->active) {
@@ -205,45 +181,20 @@ static void unwind_coroutine(Coroutine *self) {
   }
 }
 
+__attribute__((noinline)) static void free_extras(Coroutine *self) {
+  __boxwood_release(&self->extras->cancellation);
+  boxwood_discard_posted(self);
+  free(self->extras);
+  self->extras = NULL;
+}
+
 void __boxwood_coroutine_destroy(Coroutine *self) {
   if (self->state == STARTED) {
     unwind_coroutine(self);
   }
   boxwood_stack_release(self);
   self->state = FINISHED;
-  if (self->cancellation != NULL) {
-    struct raise *cancellation = self->cancellation;
-    self->cancellation = NULL;
-    __boxwood_release(&cancellation);
+  if (UNLIKELY(extras_if_any(self) != NULL)) {
+    free_extras(self);
   }
-  if (DEBUG && self->first_posted != NULL) {
-    fprintf(stderr, "Cforall Runtime warning: \"%s\" is destroyed with exceptions not polled.\n",
-            self->name);
-  }
-  for (struct posted$ *posted = take_posted(self); posted != NULL; posted = take_posted(self)) {
-    free_posted(&posted);
-  }
-}
-
-void __boxwood_post(Coroutine *target, const void *exception) {
-  struct posted$ *posted = boxwood_allocate(sizeof *posted);
-  posted->exception = boxwood_allocate_like(exception);
-  latch(&target->latch);
-  if (target->first_posted == NULL) {
-    POKE(target->first_posted, posted);
-  } else {
-    target->last_posted->next = posted;
-  }
-  target->last_posted = posted;
-  unlatch(&target->latch);
-}
-
-bool __boxwood_poll(Coroutine *target) {
-  bool any = false;
-  for (struct posted$ *next = take_posted(target); next != NULL; next = take_posted(target)) {
-    struct posted$ *posted __attribute__((cleanup(free_posted))) = next;
-    any = true;
-    __boxwood_exception_raise(posted->exception);
-  }
-  return any;
 }

@@ -55,7 +55,10 @@ static void lose(Thread *thread, Worker *worker) {
   if (thread->self_mon.inhabited && thread->self_mon.owner == thread) {
     thread->self_cor.state = FINISHED;
     thread->self_mon.latch = 0;
-    boxwood_monitor_vacate(&thread->self_mon);
+    Thread *joiner = boxwood_monitor_vacate(&thread->self_mon);
+    if (joiner != NULL) {
+      boxwood_wake(joiner);
+    }
   }
 }
 

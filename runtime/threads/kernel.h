@@ -1,7 +1,7 @@
 // What the files of the thread runtime share.
 //
 // The files are in layers, and each calls only those before it; tools/lint checks that. This header
-// lists them in that order, after those of system.h and stack.h.
+// lists them in that order, after those of system.h, records.h and stack.h.
 //
 // A thread is preempted only in Cforall code, so none of this code is.
 //
@@ -51,9 +51,17 @@ bool boxwood_is_plain_unwinding(struct raise *raise); // whether it comes from t
 void boxwood_raise_cancellation(Coroutine *cancelled, bool may_terminate);
 void *boxwood_allocate_like(const void *exception); // a bitwise copy on the heap
 
+// specifics.c: a key is counted from the first user-level one.
+
+int boxwood_set_specific(Thread *self, pthread_key_t key, const void *value);
+void *boxwood_get_specific(Thread *self, pthread_key_t key);
+void boxwood_destroy_specifics(Thread *self);
+
 // scheduler.c
 
 void boxwood_block(Thread *self, const char *reason, void *object);
+// Wakes a thread, unless that is null, and blocks. This is quicker than the two calls.
+void boxwood_hand_over(Thread *self, Thread *woken, const char *reason, void *object);
 void boxwood_block_borrowing(Thread *self, const Cause *cause);
 void boxwood_arrive(Thread *self); // what a thread does first after any switch to it
 void boxwood_thread_await_departure(Thread *thread);
@@ -89,16 +97,17 @@ struct lock$ *boxwood_file_lock(FILE *file);
 
 // monitor.c
 
-void boxwood_monitor_vacate(Monitor *monitor);
+// Its thread has ended. Returns the next owner, if any, which the caller must wake.
+Thread *boxwood_monitor_vacate(Monitor *monitor);
+
+// posting.c
+
+void boxwood_discard_posted(Coroutine *self);
 
 // coroutine.c
 
 // Unwinding has reached the base of the running stack, which is a coroutine's.
 _Noreturn void boxwood_coroutine_cancelled(Coroutine *self);
-
-// specifics.c
-
-void boxwood_destroy_specifics(Thread *self);
 
 // thread.c
 

@@ -56,8 +56,7 @@ static void lend(void *object, Thread *owner, Thread *borrower) {
   lock->depth = 1;
   POKE(lock->owner, borrower);
   unlatch(&lock->latch);
-  boxwood_wake(borrower);
-  boxwood_block(owner, "a lock that it has lent to a child", lock);
+  boxwood_hand_over(owner, borrower, "a lock that it has lent to a child", lock);
   lock->depth = depth;
 }
 

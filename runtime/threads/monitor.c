@@ -6,31 +6,35 @@ static bool may_enter(const Monitor *monitor, const MutexCall *call) {
   return call->id != DESTRUCTOR || !monitor->inhabited;
 }
 
-// Called with the latch, which it releases.
-__attribute__((noinline)) static void pass_on(Monitor *monitor) {
+// Called with the latch, which it releases. Returns the thread that may now run, if any.
+static inline Thread *choose_successor(Monitor *monitor) {
   Loan *loan = monitor->urgent;
-  Thread *woken = NULL;
   if (loan != NULL) {
     Sleeper *lender = loan->lender;
     monitor->urgent = loan->below;
     give(monitor, lender->thread, loan->depth);
     unlatch(&monitor->latch);
     // The last to repay passes on, with its wake, what the others did in their monitors.
-    if (lender->count == 1 || __atomic_sub_fetch(&lender->unpaid, 1, __ATOMIC_ACQ_REL) == 0) {
-      boxwood_wake(lender->thread);
-    }
-    return;
+    bool is_repaid =
+        lender->count == 1 || __atomic_sub_fetch(&lender->unpaid, 1, __ATOMIC_ACQ_REL) == 0;
+    return is_repaid ? lender->thread : NULL;
   }
+  Thread *caller = NULL;
   for (Entry **link = &monitor->entry_queue.head; *link != NULL; link = &(*link)->next) {
     if (may_enter(monitor, (*link)->call)) {
-      woken = remove_entry(monitor, link)->thread;
+      caller = remove_entry(monitor, link)->thread;
       break;
     }
   }
-  give(monitor, woken, 1);
+  give(monitor, caller, 1);
   unlatch(&monitor->latch);
-  if (woken != NULL) {
-    boxwood_wake(woken);
+  return caller;
+}
+
+__attribute__((noinline)) static void pass_on(Monitor *monitor) {
+  Thread *successor = choose_successor(monitor);
+  if (successor != NULL) {
+    boxwood_wake(successor);
   }
 }
 
@@ -39,10 +43,10 @@ static inline void release(Monitor *monitor) {
   pass_on(monitor);
 }
 
-void boxwood_monitor_vacate(Monitor *monitor) {
+Thread *boxwood_monitor_vacate(Monitor *monitor) {
   latch(&monitor->latch);
   PUBLISH(monitor->inhabited, false);
-  pass_on(monitor);
+  return choose_successor(monitor);
 }
 
 static bool accepts(Acceptor *acceptor, const MutexCall *call) {
@@ -69,8 +73,7 @@ static void lend(void *object, Thread *owner, Thread *borrower) {
   remove_entry(monitor, link);
   give(monitor, borrower, 1);
   unlatch(&monitor->latch);
-  boxwood_wake(borrower);
-  boxwood_block(owner, "a monitor that it has lent to a child", monitor);
+  boxwood_hand_over(owner, borrower, "a monitor that it has lent to a child", monitor);
 }
 
 // Called with the latch. Returns whether the caller now has all the monitors of its call.
@@ -90,7 +93,7 @@ static bool wait_to_enter(Monitor *monitor, Thread *self, MutexCall *call) {
     boxwood_wake(acceptor->sleeper.thread);
   }
   if (joins) {
-    boxwood_block(self, "the end of a thread", monitor->resident);
+    boxwood_block(self, "the end of a thread", resident_of(monitor));
   } else if (call->id == DESTRUCTOR) {
     boxwood_block(self, "entry to a monitor", monitor);
   } else {
@@ -166,8 +169,8 @@ void __boxwood_monitor_enter_last(MutexCall *call, Monitor **monitors, size_t co
   }
   __boxwood_monitor_enter(call, monitors, count, DESTRUCTOR);
   dying->closed = true;
-  Coroutine *stack = dying->resident == NULL ? NULL : &dying->resident->self_cor;
-  if (stack != NULL && stack->cancellation != NULL && stack->cancellation_identity != NULL) {
+  Coroutine *stack = dying->has_resident ? &resident_of(dying)->self_cor : NULL;
+  if (stack != NULL && cancellation_of(stack) != NULL && stack->cancellation_identity != NULL) {
     MutexCall *entered __attribute__((cleanup(leave_if_unwinding), unused)) = call;
     boxwood_raise_cancellation(stack, false);
     entered = NULL;
@@ -255,10 +258,12 @@ void __boxwood_condition_wait(struct condition *condition, uintptr_t info) {
   record_loans(&sleeper, call->monitors, call->count);
   PUBLISH(*(condition->first$ == NULL ? &condition->first$ : &condition->last$->next), &sleeper);
   condition->last$ = &sleeper;
-  for (size_t index = call->count; index-- > 0;) {
+  for (size_t index = call->count; index-- > 1;) {
     release(call->monitors[index]);
   }
-  boxwood_block(self, "a signal of a condition", condition);
+  Monitor *last = call->monitors[0];
+  latch(&last->latch);
+  boxwood_hand_over(self, choose_successor(last), "a signal of a condition", condition);
 }
 
 static Sleeper *take_sleeper(struct condition *condition) {
@@ -297,8 +302,7 @@ bool __boxwood_condition_signal_block(struct condition *condition) {
     give(monitor, sleeper->thread, sleeper->loans[index].depth);
   }
   make_urgent(&signaller);
-  boxwood_wake(sleeper->thread);
-  boxwood_block(self, "a thread that it signalled", condition);
+  boxwood_hand_over(self, sleeper->thread, "a thread that it signalled", condition);
   return true;
 }
 

@@ -1,4 +1,4 @@
-// The pthread interface on user threads: the calls that take a pthread_t. Attribute objects are the
+// The pthread interface on user threads: the calls about a thread. Attribute objects are the
 // C library's own. A call on the id of a kernel thread goes to the C library.
 #include "kernel.h"
 
@@ -34,7 +34,7 @@ CALLS_ERASED_CODE static void run_pthread(void *argument) {
 }
 
 static void check_outcome(Thread *thread) {
-  if (thread->self_cor.cancellation != NULL) {
+  if (cancellation_of(&thread->self_cor) != NULL) {
     boxwood_raise_cancellation(&thread->self_cor, false);
   }
   drop_user(thread);
@@ -52,7 +52,7 @@ Thread *boxwood_prepare_pthread(const pthread_attr_t *attributes, void *(*start)
   created->argument = argument;
   created->users = detachment == PTHREAD_CREATE_JOINABLE ? 2 : 1;
   __boxwood_thread_init(&created->thread, "pthread", NULL, NULL, created->stack_size);
-  created->thread.reclaim = check_outcome;
+  extras_of(&created->thread.self_cor)->reclaim = check_outcome;
   return &created->thread;
 }
 
@@ -207,6 +207,16 @@ int __boxwood_pthread_getname_np(pthread_t id, char *name, size_t size) {
   }
   snprintf(name, NAME_SIZE, "%s", thread_of(id)->self_cor.name);
   return 0;
+}
+
+int __boxwood_pthread_setspecific(pthread_key_t key, const void *value) {
+  return is_user_key(key) ? boxwood_set_specific(current_thread(), key - FIRST_USER_KEY, value)
+                          : pthread_setspecific(key, value);
+}
+
+void *__boxwood_pthread_getspecific(pthread_key_t key) {
+  return is_user_key(key) ? boxwood_get_specific(current_thread(), key - FIRST_USER_KEY)
+                          : pthread_getspecific(key);
 }
 
 // A user thread has a kernel thread to take the signal only while it runs.

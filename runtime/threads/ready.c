@@ -129,7 +129,7 @@ void boxwood_rouse_for_guest(void) {
   }
 }
 
-__attribute__((noinline)) static void wake_elsewhere(Thread *thread) {
+__attribute__((noinline)) static void wake_with_care(Thread *thread, Worker *here) {
   Scheduler *away = thread->away;
   if (thread->foreign) {
     PUBLISH(thread->foreign_wakeup, true);
@@ -139,18 +139,26 @@ __attribute__((noinline)) static void wake_elsewhere(Thread *thread) {
     append(&away->inbox, thread);
     unlatch(&away->inbox.latch);
     boxwood_rouse_for_guest();
+  } else if (here != NULL && belongs_on(thread, here)) {
+    push(here->scheduler, &here->ready, thread);
   } else {
-    push(away, &away->inbox, thread);
+    Scheduler *scheduler = away != NULL ? away : scheduler_of(thread);
+    push(scheduler, &scheduler->inbox, thread);
   }
 }
 
+// The usual path saves no registers.
 __attribute__((noinline)) void boxwood_wake(Thread *thread) {
-  if (UNLIKELY(thread->foreign || thread->away != NULL)) {
-    wake_elsewhere(thread);
+  Worker *here = UNLIKELY(__boxwood_running == NULL) ? NULL : __boxwood_running->worker;
+  if (UNLIKELY(here == NULL) || !belongs_on(thread, here) ||
+      UNLIKELY(!try_latch(&here->ready.latch))) {
+    wake_with_care(thread, here);
     return;
   }
-  Scheduler *scheduler = scheduler_of(thread);
-  Worker *here = __boxwood_running == NULL ? NULL : __boxwood_running->worker;
-  bool is_local = here != NULL && here->scheduler == scheduler;
-  push(scheduler, is_local ? &here->ready : &scheduler->inbox, thread);
+  append(&here->ready, thread);
+  bool needs_worker = lacks_searcher(here->scheduler);
+  drop_latch(&here->ready.latch);
+  if (UNLIKELY(needs_worker)) {
+    boxwood_rouse(here->scheduler, NULL);
+  }
 }

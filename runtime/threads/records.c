@@ -1,7 +1,22 @@
 // The first state of coroutines, monitors and threads.
 #include "stack.h"
 
+enum {
+  SEED_WORD = 4 // of a PRNG64. A seed of zero is chosen at the first draw.
+};
+
 static uint64_t common_seed;
+
+Extras *boxwood_add_extras(Coroutine *stack) {
+  Extras *made = boxwood_allocate(sizeof *made);
+  Extras *earlier = NULL;
+  if (__atomic_compare_exchange_n(&stack->extras, &earlier, made, false, __ATOMIC_ACQ_REL,
+                                  __ATOMIC_ACQUIRE)) {
+    return made;
+  }
+  free(made);
+  return earlier;
+}
 
 // Called by set_seed: each later thread starts from this seed.
 void __boxwood_seed_threads(uint64_t seed) {
@@ -15,7 +30,6 @@ void __boxwood_coroutine_init(Coroutine *self, const char *name, void *storage, 
   self->watches = NULL;
   self->starter = NULL;
   self->last_resumer = NULL;
-  self->cancelled_peer = NULL;
   self->state = UNSTARTED;
   self->owns_stack = false;
   self->guarded = false;
@@ -25,9 +39,7 @@ void __boxwood_coroutine_init(Coroutine *self, const char *name, void *storage, 
   self->stack = storage;
   self->stack_size = size;
   self->body = NULL;
-  self->cancellation = NULL;
-  self->latch = 0;
-  self->first_posted = NULL;
+  self->extras = NULL;
 }
 
 void __boxwood_monitor_init(Monitor *self) {
@@ -50,11 +62,11 @@ void __boxwood_thread_init(Thread *self, const char *name, struct cluster *home,
   self->foreign_wakeup = false;
   self->away = NULL;
   self->cause = NULL;
-  self->reclaim = NULL;
-  self->specifics = NULL;
-  self->prng = NULL;
-  self->seed = PEEK(common_seed);
   __boxwood_coroutine_init(&self->self_cor, name, storage, size);
   __boxwood_monitor_init(&self->self_mon);
-  self->self_mon.resident = self;
+  self->self_mon.has_resident = true;
+  uint64_t seed = PEEK(common_seed);
+  if (UNLIKELY(seed != 0)) {
+    extras_of(&self->self_cor)->prng[SEED_WORD] = seed;
+  }
 }

@@ -119,7 +119,7 @@ static void explain_fault(int signal, siginfo_t *information, void *context) {
   (void)context;
   Coroutine *stack = __boxwood_running == NULL ? NULL : __boxwood_running->active;
   if (stack != NULL && stack->owns_stack &&
-      (uintptr_t)stack->stack - (uintptr_t)information->si_addr <= GUARD_SIZE) {
+      (uintptr_t)stack->stack - (uintptr_t)information->si_addr <= guard_size(stack->stack_size)) {
     dprintf(STDERR_FILENO,
             "Cforall Runtime error (UNIX pid:%ld): Stack overflow in \"%s\".\n"
             "Give its constructor a larger stack size.\n",

@@ -6,7 +6,8 @@ static inline void arrive(Thread *self) {
   load_float_status(&self->float_status);
   Thread *previous = self->worker->previous;
   self->worker->previous = NULL;
-  void (*reclaim)(Thread *) = previous->self_cor.state == FINISHED ? previous->reclaim : NULL;
+  Extras *extras = previous->self_cor.state == FINISHED ? extras_if_any(&previous->self_cor) : NULL;
+  void (*reclaim)(Thread *) = extras == NULL ? NULL : extras->reclaim;
   PUBLISH(previous->running, false);
   if (UNLIKELY(reclaim != NULL)) {
     reclaim(previous);
@@ -131,6 +132,40 @@ void boxwood_block(Thread *self, const char *reason, void *object) {
   }
 }
 
+// As if the woken thread had joined the queue. That gets no longer, so no worker need be roused.
+static inline Thread *next_ready_after(Thread *self, Thread *woken) {
+  Worker *worker = self->worker;
+  if (UNLIKELY(self->foreign | self->forks) || !belongs_on(woken, worker)) {
+    return NULL;
+  }
+  // Only its own worker adds to a queue.
+  if (PEEK(worker->ready.first) == NULL) {
+    return is_undisturbed(worker) ? count_switch(worker, woken) : NULL;
+  }
+  return next_ready_quickly(worker, woken);
+}
+
+__attribute__((noinline)) static void hand_over_with_care(Thread *self, Thread *woken,
+                                                          const char *reason, void *object) {
+  if (woken != NULL) {
+    boxwood_wake(woken);
+  }
+  boxwood_block(self, reason, object);
+}
+
+void boxwood_hand_over(Thread *self, Thread *woken, const char *reason, void *object) {
+  Thread *next = woken == NULL ? NULL : next_ready_after(self, woken);
+  if (next == NULL) {
+    hand_over_with_care(self, woken, reason, object);
+  } else if (DEBUG) {
+    self->cause = &(Cause){.reason = reason, .object = object};
+    switch_to(self->worker, self, next);
+    self->cause = NULL;
+  } else {
+    switch_to(self->worker, self, next);
+  }
+}
+
 void boxwood_block_borrowing(Thread *self, const Cause *cause) {
   block(self, DEPARTS_BORROWING, cause);
 }
@@ -157,10 +192,6 @@ void boxwood_visit(Thread *self, Scheduler *host, void (*function)(void *), void
   }
 }
 
-static bool is_at_home(const Thread *self) {
-  return scheduler_of(self) == self->worker->scheduler;
-}
-
 __attribute__((noinline)) static void give_way_with_care(Thread *self, bool pinned) {
   Worker *worker = self->worker;
   Thread *next = next_ready(worker);
@@ -168,7 +199,7 @@ __attribute__((noinline)) static void give_way_with_care(Thread *self, bool pinn
     POKE(worker->until_chores, 0);
     next = boxwood_attend(worker);
     next = next != NULL ? next : boxwood_steal_from_siblings(worker, false);
-    if (next == NULL && (pinned || self->away != NULL || is_at_home(self))) {
+    if (next == NULL && (pinned || self->away != NULL || belongs_on(self, worker))) {
       return;
     }
   }
@@ -190,8 +221,7 @@ __attribute__((noinline)) static void give_way_with_care(Thread *self, bool pinn
 }
 
 void boxwood_give_way(Thread *self) {
-  bool is_unusual =
-      UNLIKELY(self->forks) || UNLIKELY(self->away != NULL) || UNLIKELY(!is_at_home(self));
+  bool is_unusual = UNLIKELY(self->forks) || !belongs_on(self, self->worker);
   Thread *next = is_unusual ? NULL : next_ready_quickly(self->worker, self);
   if (UNLIKELY(next == NULL)) {
     give_way_with_care(self, false);

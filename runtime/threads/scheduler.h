@@ -186,6 +186,12 @@ static inline Scheduler *scheduler_of(const Thread *thread) {
   return ACQUIRE(thread->curr_cluster)->scheduler$;
 }
 
+// Whether the thread may join the worker's own queue.
+static inline bool belongs_on(const Thread *thread, const Worker *worker) {
+  return !UNLIKELY(thread->foreign) && !UNLIKELY(thread->away != NULL) &&
+         !UNLIKELY(scheduler_of(thread) != worker->scheduler);
+}
+
 // Another kernel thread may have started the main worker's timer.
 static inline bool is_ticking(Worker *worker) {
   return ACQUIRE(worker->ticking);
@@ -207,13 +213,17 @@ static inline void append(ReadyQueue *queue, Thread *thread) {
   POKE(queue->stealable, queue->stealable + !thread->pinned);
 }
 
-// No wake-up is lost, because this reads `asleep` and `searching` while it holds the queue's latch,
-// and a worker that stops searching changes them and then takes every latch.
+// Called with the latch of the queue that has grown. No wake-up is lost, because a worker that
+// stops searching changes `asleep` and `searching`, and then takes every such latch.
+static inline bool lacks_searcher(Scheduler *scheduler) {
+  return PEEK(scheduler->asleep) != NULL && PEEK(scheduler->searching) == 0;
+}
+
 static inline void push(Scheduler *scheduler, ReadyQueue *queue, Thread *thread) {
   bool stealable = !thread->pinned;
   latch(&queue->latch);
   append(queue, thread);
-  bool needs_worker = PEEK(scheduler->asleep) != NULL && PEEK(scheduler->searching) == 0;
+  bool needs_worker = lacks_searcher(scheduler);
   unlatch(&queue->latch);
   if (UNLIKELY(needs_worker) && stealable) {
     boxwood_rouse(scheduler, NULL);
@@ -245,12 +255,22 @@ static inline Thread *next_ready(Worker *self) {
   return until_chores <= 0 || is_summoned(self) ? boxwood_attend(self) : pop(&self->ready);
 }
 
+static inline bool is_undisturbed(Worker *self) {
+  return !UNLIKELY(PEEK(self->until_chores) <= 1) && !is_summoned(self);
+}
+
+static inline Thread *count_switch(Worker *self, Thread *next) {
+  POKE(self->switches, self->switches + 1);
+  POKE(self->until_chores, PEEK(self->until_chores) - 1);
+  return next;
+}
+
 // next_ready, for the usual case and without a call. Given a thread, it puts that at the back.
 // Returns null, and changes nothing, in any other case.
-static inline Thread *next_ready_quickly(Worker *self, Thread *yielding) {
+__attribute__((always_inline)) static inline Thread *next_ready_quickly(Worker *self,
+                                                                        Thread *joining) {
   ReadyQueue *queue = &self->ready;
-  int until_chores = PEEK(self->until_chores) - 1;
-  if (UNLIKELY(until_chores <= 0) || is_summoned(self) || UNLIKELY(!try_latch(&queue->latch))) {
+  if (!is_undisturbed(self) || UNLIKELY(!try_latch(&queue->latch))) {
     return NULL;
   }
   Thread *next = queue->first;
@@ -258,16 +278,14 @@ static inline Thread *next_ready_quickly(Worker *self, Thread *yielding) {
     drop_latch(&queue->latch);
     return NULL;
   }
-  if (yielding != NULL) {
-    yielding->next_ready = NULL;
-    POKE(queue->last->next_ready, yielding);
-    queue->last = yielding;
+  if (joining != NULL) {
+    joining->next_ready = NULL;
+    POKE(queue->last->next_ready, joining);
+    queue->last = joining;
   } else {
     POKE(queue->stealable, queue->stealable - 1);
   }
   POKE(queue->first, next->next_ready);
   drop_latch(&queue->latch);
-  POKE(self->switches, self->switches + 1);
-  POKE(self->until_chores, until_chores);
-  return next;
+  return count_switch(self, next);
 }

@@ -4,7 +4,7 @@
 #include "../pthread_objects.h"
 
 // A value counts only while its key is in the generation that stored it.
-typedef struct {
+typedef struct specifics {
   size_t count;
   struct specific {
     void *value;
@@ -51,53 +51,52 @@ int __boxwood_pthread_key_delete(pthread_key_t key) {
   return exists ? 0 : EINVAL;
 }
 
-int __boxwood_pthread_setspecific(pthread_key_t key, const void *value) {
-  if (!is_user_key(key)) {
-    return pthread_setspecific(key, value);
-  }
-  key -= FIRST_USER_KEY;
+int boxwood_set_specific(Thread *self, pthread_key_t key, const void *value) {
   if (!key_exists(key)) {
     return EINVAL;
   }
-  Thread *self = current_thread();
-  Specifics *own = self->specifics;
+  Extras *extras = extras_of(&self->self_cor);
+  Specifics *own = extras->specifics;
   size_t count = own == NULL ? 0 : own->count;
   if (key >= count) {
     own = boxwood_resize(own, sizeof *own + (key + 1) * sizeof(struct specific));
     memset(own->entries + count, 0, (key + 1 - count) * sizeof(struct specific));
     own->count = key + 1;
-    self->specifics = own;
+    extras->specifics = own;
   }
   own->entries[key] = (struct specific){(void *)value, PEEK(keys[key].generation)};
   return 0;
 }
 
-static void *specific_of(Thread *thread, pthread_key_t key) {
-  Specifics *own = thread->specifics;
+static Specifics *specifics_of(Thread *self) {
+  Extras *extras = extras_if_any(&self->self_cor);
+  return extras == NULL ? NULL : extras->specifics;
+}
+
+void *boxwood_get_specific(Thread *self, pthread_key_t key) {
+  Specifics *own = specifics_of(self);
   bool is_set =
       own != NULL && key < own->count && own->entries[key].generation == PEEK(keys[key].generation);
   return is_set ? own->entries[key].value : NULL;
 }
 
-void *__boxwood_pthread_getspecific(pthread_key_t key) {
-  return is_user_key(key) ? specific_of(current_thread(), key - FIRST_USER_KEY)
-                          : pthread_getspecific(key);
-}
-
 CALLS_ERASED_CODE void boxwood_destroy_specifics(Thread *self) {
+  if (specifics_of(self) == NULL) {
+    return;
+  }
   for (int pass = 0; pass < PTHREAD_DESTRUCTOR_ITERATIONS; pass++) {
-    for (pthread_key_t key = 0; key < ((Specifics *)self->specifics)->count; key++) {
+    for (pthread_key_t key = 0; key < specifics_of(self)->count; key++) {
       // Another thread may be giving the key's number to a new one.
       latch(&keys_latch);
-      void *value = specific_of(self, key);
+      void *value = boxwood_get_specific(self, key);
       void (*destroy)(void *) = keys[key].destroy;
       unlatch(&keys_latch);
       if (value != NULL && destroy != NULL) {
-        ((Specifics *)self->specifics)->entries[key].value = NULL;
+        specifics_of(self)->entries[key].value = NULL;
         destroy(value);
       }
     }
   }
-  free(self->specifics);
-  self->specifics = NULL;
+  free(specifics_of(self));
+  extras_of(&self->self_cor)->specifics = NULL;
 }

@@ -14,7 +14,7 @@ enum {
   MOST_MAPPED_GUARDS = 20000, // each costs two of the process's 65,530 mappings
   NO_SUCH_ADVICE = 0x7fff,
   MOST_SPARES = 1024,
-  MOST_ODD_SPARES = 8,
+  MOST_LARGE_SPARES = 8,
   PAGE = 4096,
   CACHE_LINE = 64,
   COLOURS = 13
@@ -30,14 +30,15 @@ typedef struct {
   size_t count;
   size_t capacity;
   Spare *stacks;
+  size_t evictions;
 } Spares;
 
-// Stacks that are kept for reuse: many of the default size, and a few of any other.
+// Stacks that are kept for reuse: many up to the default size, and a few larger ones.
 static int spares_latch;
 static Spare usual_stacks[MOST_SPARES];
-static Spare odd_stacks[MOST_ODD_SPARES];
-static Spares usual = {0, MOST_SPARES, usual_stacks};
-static Spares odd = {0, MOST_ODD_SPARES, odd_stacks};
+static Spare large_stacks[MOST_LARGE_SPARES];
+static Spares usual = {0, MOST_SPARES, usual_stacks, 0};
+static Spares large = {0, MOST_LARGE_SPARES, large_stacks, 0};
 
 static int mapped_guards;
 
@@ -50,7 +51,7 @@ static size_t with_room(size_t wanted) {
 }
 
 static Spares *spares_for(const Coroutine *self) {
-  return self->stack_size == with_room(DEFAULT_SIZE) ? &usual : &odd;
+  return self->stack_size <= with_room(DEFAULT_SIZE) ? &usual : &large;
 }
 
 static bool take_spare(Coroutine *self) {
@@ -71,29 +72,31 @@ static bool take_spare(Coroutine *self) {
   return self->stack != NULL;
 }
 
-static bool keep_spare(const Coroutine *self) {
+// Returns the one that makes way for it, if any. They do so in turn, so that a size which has gone
+// out of use does not keep its places.
+static Spare keep_spare(const Coroutine *self) {
   Spares *spares = spares_for(self);
   latch(&spares_latch);
   bool fits = spares->count < spares->capacity;
-  if (fits) {
-    spares->stacks[spares->count] = (Spare){self->stack, self->stack_size, self->guarded};
-    spares->count += 1;
-  }
+  Spare *place = &spares->stacks[fits ? spares->count++ : spares->evictions++ % spares->capacity];
+  Spare surplus = fits ? (Spare){0} : *place;
+  *place = (Spare){self->stack, self->stack_size, self->guarded};
   unlatch(&spares_latch);
-  return fits;
+  return surplus;
 }
 
 // This kind of guard needs no mapping. An emulator may claim success for any advice at all.
-static bool mark_guard(char *guard) {
+static bool mark_guard(char *guard, size_t size) {
   static int verdict; // 1 if it works, and -1 if not
   if (PEEK(verdict) == 0) {
-    POKE(verdict, madvise(guard, GUARD_SIZE, NO_SUCH_ADVICE) != 0 ? 1 : -1);
+    POKE(verdict, madvise(guard, size, NO_SUCH_ADVICE) != 0 ? 1 : -1);
   }
-  return PEEK(verdict) > 0 && madvise(guard, GUARD_SIZE, MADV_GUARD_INSTALL) == 0;
+  return PEEK(verdict) > 0 && madvise(guard, size, MADV_GUARD_INSTALL) == 0;
 }
 
 static void map_stack(Coroutine *self) {
-  size_t size = GUARD_SIZE + self->stack_size;
+  size_t guard = guard_size(self->stack_size);
+  size_t size = guard + self->stack_size;
   char *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (mapping == MAP_FAILED) {
@@ -102,10 +105,10 @@ static void map_stack(Coroutine *self) {
   }
   // Neighbouring stacks merge into one mapping, where a huge page would make several resident.
   madvise(mapping, size, MADV_NOHUGEPAGE);
-  self->guarded = !mark_guard(mapping) && PEEK(mapped_guards) < MOST_MAPPED_GUARDS &&
-                  mprotect(mapping, GUARD_SIZE, PROT_NONE) == 0;
+  self->guarded = !mark_guard(mapping, guard) && PEEK(mapped_guards) < MOST_MAPPED_GUARDS &&
+                  mprotect(mapping, guard, PROT_NONE) == 0;
   __atomic_add_fetch(&mapped_guards, self->guarded, __ATOMIC_RELAXED);
-  self->stack = mapping + GUARD_SIZE;
+  self->stack = mapping + guard;
 }
 
 char *boxwood_stack_acquire(Coroutine *self) {
@@ -127,8 +130,13 @@ char *boxwood_stack_acquire(Coroutine *self) {
 }
 
 void boxwood_stack_free(Coroutine *self) {
-  if (self->owns_stack && !keep_spare(self)) {
-    munmap(self->stack - GUARD_SIZE, GUARD_SIZE + self->stack_size);
-    __atomic_sub_fetch(&mapped_guards, self->guarded, __ATOMIC_RELAXED);
+  if (!self->owns_stack) {
+    return;
+  }
+  Spare surplus = keep_spare(self);
+  if (UNLIKELY(surplus.stack != NULL)) {
+    size_t guard = guard_size(surplus.size);
+    munmap(surplus.stack - guard, guard + surplus.size);
+    __atomic_sub_fetch(&mapped_guards, surplus.guarded, __ATOMIC_RELAXED);
   }
 }

@@ -1,7 +1,7 @@
 // Stacks: their memory (stack.c), and switching between them (context.c).
 #pragma once
 
-#include "system.h"
+#include "records.h"
 
 enum {
   UNSTARTED,
@@ -11,8 +11,19 @@ enum {
 };
 
 enum {
-  GUARD_SIZE = 65536 // as far as one probe of -fstack-clash-protection may lie from the next
+  LARGEST_GUARD = 65536
 };
+
+// One probe of -fstack-clash-protection may lie that far from the next on AArch64, but only a page
+// on x86-64. There a small stack's guard is as large as itself, since the gaps cost page tables.
+static inline size_t guard_size(size_t stack_size) {
+#ifdef __x86_64__
+  return stack_size < LARGEST_GUARD ? stack_size : LARGEST_GUARD;
+#else
+  (void)stack_size;
+  return LARGEST_GUARD;
+#endif
+}
 
 // The driver defines this in a unit that sets MXCSR by other means than <fenv.h>.
 extern const char __boxwood_sets_float_status __attribute__((weak));
@@ -45,9 +56,13 @@ void boxwood_stack_release(Coroutine *self);
 
 #pragma GCC visibility pop
 
-// The kernel thread's list of watches must be that of the running stack.
+// The kernel thread's list of watches must be that of the running stack, which then keeps none
+// itself. Outside try statements there are none at all, and this stores nothing.
 static inline void swap_watches(Coroutine *from, Coroutine *to) {
   void **newest = __boxwood_watches;
-  from->watches = *newest;
-  *newest = to->watches;
+  if (UNLIKELY(((uintptr_t)*newest | (uintptr_t)to->watches) != 0)) {
+    from->watches = *newest;
+    *newest = to->watches;
+    to->watches = NULL;
+  }
 }

@@ -3,18 +3,11 @@
 
 enum {
   PARKED = -1,
-  PERMITTED = 1,
-  PRNG_WORDS = 6,
-  SEED_WORD = 4
+  PERMITTED = 1
 };
 
-// The state, and the count of calls, are zero at first. A seed of zero is chosen at the first draw.
 uint64_t *__boxwood_prng_of(Thread *self) {
-  if (UNLIKELY(self->prng == NULL)) {
-    self->prng = boxwood_allocate(PRNG_WORDS * sizeof *self->prng);
-    self->prng[SEED_WORD] = self->seed;
-  }
-  return self->prng;
+  return extras_of(&self->self_cor)->prng;
 }
 
 void *__boxwood_thread_prng(void) {
@@ -22,7 +15,7 @@ void *__boxwood_thread_prng(void) {
 }
 
 _Noreturn static void end_thread(Thread *self) {
-  if (self->specifics != NULL) {
+  if (UNLIKELY(extras_if_any(&self->self_cor) != NULL)) {
     boxwood_destroy_specifics(self);
   }
   if (PEEK(self->permit) == PERMITTED) {
@@ -30,8 +23,7 @@ _Noreturn static void end_thread(Thread *self) {
   }
   boxwood_forget_thread(self);
   self->self_cor.state = FINISHED;
-  boxwood_monitor_vacate(&self->self_mon);
-  boxwood_block(self, NULL, NULL);
+  boxwood_hand_over(self, boxwood_monitor_vacate(&self->self_mon), NULL, NULL);
   abort();
 }
 
@@ -42,8 +34,9 @@ void boxwood_stack_cancelled(struct raise *raise) {
   }
   if (boxwood_is_plain_unwinding(raise)) {
     __boxwood_release(&raise);
+  } else {
+    extras_of(thread->active)->cancellation = raise;
   }
-  thread->active->cancellation = raise;
   if (thread->active == &thread->self_cor) {
     end_thread(thread);
   }
@@ -98,7 +91,7 @@ void __boxwood_thread_join(Thread *self) {
   const char *identity = stack->cancellation_identity;
   stack->cancellation_identity = NULL;
   await_end(self);
-  if (stack->cancellation != NULL && identity != NULL) {
+  if (cancellation_of(stack) != NULL && identity != NULL) {
     stack->cancellation_identity = identity;
     boxwood_raise_cancellation(stack, true);
   }
@@ -110,10 +103,6 @@ void __boxwood_thread_destroy(Thread *self) {
     await_end(self);
   }
   boxwood_thread_await_departure(self);
-  if (UNLIKELY(self->prng != NULL)) {
-    free(self->prng);
-    self->prng = NULL;
-  }
   __boxwood_coroutine_destroy(&self->self_cor);
 }
 
@@ -175,13 +164,13 @@ void boxwood_spawn_away(const char *name, Scheduler *away, size_t stack_size, vo
   Thread *thread = boxwood_resize(NULL, sizeof *thread);
   __boxwood_thread_init(thread, name, NULL, NULL, stack_size);
   thread->away = away;
-  thread->reclaim = free_thread;
+  extras_of(&thread->self_cor)->reclaim = free_thread;
   __boxwood_thread_launch(thread, body, object, NULL);
 }
 
 void __boxwood_task_finish(Thread *task) {
   await_end(task);
-  if (task->self_cor.cancellation != NULL) {
+  if (cancellation_of(&task->self_cor) != NULL) {
     boxwood_raise_cancellation(&task->self_cor, false);
   }
   __boxwood_thread_destroy(task);

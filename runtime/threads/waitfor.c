@@ -74,8 +74,7 @@ int __boxwood_waitfor(struct accept$ *clauses, size_t count, bool has_else, bool
     unlatch(&doors[index]->latch);
   }
   if (entry != NULL && entry->accepted) {
-    boxwood_wake(entry->thread);
-    boxwood_block(self, "a call that it accepted", doors[0]);
+    boxwood_hand_over(self, entry->thread, "a call that it accepted", doors[0]);
   } else if (waits && has_timeout) {
     boxwood_block_until(self, boxwood_deadline(nanoseconds), &acceptor.winner, &acceptor, "a call");
   } else if (waits) {

@@ -28,6 +28,13 @@ static void adopt(Thread *thread, const char *name, Worker *worker) {
   __boxwood_running = thread;
 }
 
+// The kernel thread is ending, and takes its stack along.
+static void disown(Thread *thread) {
+  boxwood_destroy_specifics(thread);
+  __boxwood_running = NULL;
+  free(thread->self_cor.extras);
+}
+
 static void run_main_idle(Coroutine *stack) {
   struct stack exceptions;
   boxwood_stack_entered(stack, &exceptions);
@@ -38,8 +45,7 @@ static void run_main_idle(Coroutine *stack) {
 static pthread_key_t foreign_key;
 
 static void free_foreign(void *thread) {
-  __boxwood_running = NULL;
-  free(((Thread *)thread)->prng);
+  disown(thread);
   free(thread);
 }
 
@@ -94,7 +100,7 @@ static void *run_worker(void *argument) {
   boxwood_stop_ticker(worker);
   boxwood_close_tally(worker);
   boxwood_stop_watching(signal_stack);
-  __boxwood_running = NULL;
+  disown(&worker->idle);
   latch(&scheduler->latch);
   Thread *retirer = worker->retirer;
   worker->employed = false;
