@@ -32,9 +32,10 @@ struct thread_services {
   void (*park)(const char *reason);
   void (*wake)(struct thread$ *parked);
   // A thread that has departed as BORROWING waits for a monitor or a recursive lock. If the caller
-  // owns that, it may lend it, which blocks until the borrower is done.
+  // owns that, it may lend it, and must then do nothing else until the borrower has called
+  // `repaid`.
   bool (*can_lend)(struct thread$ *borrower);
-  void (*lend)(struct thread$ *borrower);
+  void (*lend)(struct thread$ *borrower, void (*repaid)(void *), void *argument);
 };
 
 // Why a thread leaves its kernel thread.

@@ -41,15 +41,31 @@ static struct survey survey(const void *group) {
   return found;
 }
 
+// A lender runs no task, which would take what it has lent for its own. It only lends more.
+static struct task *find_task(struct runner *self, const struct task *awaited) {
+  return self->loans == 0 ? __boxwood_search(self, awaited->group) : NULL;
+}
+
+static bool is_over(const struct runner *self, const struct task *awaited) {
+  return is_set(&awaited->done) && self->loans == 0;
+}
+
+static void note_repayment(void *argument) {
+  struct runner *lender = argument;
+  lender->loans -= 1;
+  __boxwood_nudge(lender, WORK);
+}
+
 // Sleeps until there may be something new, unless it finds a task.
 static struct task *rest(struct runner *self, const struct task *awaited, bool may_park) {
   __boxwood_prepare_to_sleep(self);
-  struct task *task = __boxwood_search(self, awaited->group);
+  struct task *task = find_task(self, awaited);
   struct survey found = task == NULL ? survey(awaited->group) : (struct survey){0};
-  if (task != NULL || found.borrower != NULL || is_set(&awaited->done)) {
+  if (task != NULL || found.borrower != NULL || is_over(self, awaited)) {
     __boxwood_stay_awake(self);
     if (found.borrower != NULL) {
-      thread_services()->lend(found.borrower);
+      self->loans += 1;
+      thread_services()->lend(found.borrower, note_repayment, self);
     }
   } else if (may_park || found.any_absent) {
     // What a blocked descendant waits for may be a task that nobody has a seat to take.
@@ -66,8 +82,8 @@ static struct task *rest(struct runner *self, const struct task *awaited, bool m
 void __boxwood_await(struct runner *self, const struct task *awaited) {
   bool has_asked = false;
   bool may_park = false;
-  for (unsigned failures = 0; !is_set(&awaited->done);) {
-    struct task *task = __boxwood_search(self, awaited->group);
+  for (unsigned failures = 0; !is_over(self, awaited);) {
+    struct task *task = find_task(self, awaited);
     failures += 1;
     if (task == NULL && (failures >= SEARCHES_BEFORE_SLEEP || others_wait())) {
       if (!has_asked) {

@@ -22,7 +22,7 @@ struct place {
 enum news {
   ABSENCE = 1, // a descendant has left its kernel thread
   BLOCKAGE,    // because it waits for something
-  WORK         // a task is done or on offer, or a descendant wants to borrow
+  WORK         // a task is done or on offer, or a descendant borrows or repays
 };
 
 struct runner {
@@ -32,6 +32,7 @@ struct runner {
   bool is_helper;
   unsigned seat;            // a helper's right to look for work, from 1; see pool.c
   enum departure departure; // while it is absent
+  atomic_uint loans;        // monitors and locks that its descendants have borrowed
   atomic_int spare_room;    // stands for its __boxwood_room meanwhile
   _Alignas(CACHE_LINE) atomic_int sleep;
   struct runner *next;      // in the list of all

@@ -13,14 +13,27 @@
 #include "stack.h"
 #include "waiters.h"
 
+// The parts of a monitor or a recursive lock that say who has it.
+typedef struct {
+  int *latch;
+  Thread **owner;
+  unsigned *depth;
+} Tenure;
+
+#define TENURE_OF(object) ((Tenure){&(object)->latch, &(object)->owner, &(object)->depth})
+
+enum {
+  BORROWED_ONCE = 1 << 30 | 1 // as a depth; see borrowing.c
+};
+
 // Why a thread is blocked. It lives on that thread's stack.
 typedef struct cause$ {
   const char *reason;
   void *object;
   // For a monitor or a recursive lock. If the thread runs a spawned child, the owner may be waiting
   // for it, and then lends.
-  Thread **owner;
-  void (*lend)(void *object, Thread *owner, Thread *borrower);
+  Tenure tenure;
+  void (*withdraw)(void *object, Thread *borrower); // from its queue; called with the latch
 } Cause;
 
 // What waituntil needs of a kind of resource.
@@ -87,6 +100,12 @@ void boxwood_back_off(unsigned *attempts);
 int *boxwood_timers_latch(void); // for fork
 void boxwood_timers_forked(void);
 void boxwood_resume_timers(void);
+
+// borrowing.c; ../services.h describes the first two.
+
+bool boxwood_can_lend(Thread *borrower);
+void boxwood_lend(Thread *borrower, void (*repaid)(void *), void *argument);
+void boxwood_give_back(Tenure tenure);
 
 // lock.c
 

@@ -38,26 +38,13 @@ static inline bool take_or_queue(Lock *lock, Waiter *waiter, int kind) {
   return taken;
 }
 
-// The lender goes to the front of the queue, and so has the lock again when the borrower is done.
-static void lend(void *object, Thread *owner, Thread *borrower) {
+static void withdraw_thread(void *object, Thread *thread) {
   Lock *lock = object;
-  unsigned depth = lock->depth;
-  Waiter lender = {.blocked = owner};
-  Waiters reordered = {0};
-  enqueue(&reordered, &lender);
-  latch(&lock->latch);
-  for (Waiter *waiter = lock->waiters.first; waiter != NULL; waiter = lock->waiters.first) {
-    withdraw(&lock->waiters, waiter);
-    if (waiter->blocked != borrower) {
-      enqueue(&reordered, waiter);
-    }
+  Waiter *waiter = lock->waiters.first;
+  while (waiter->blocked != thread) {
+    waiter = waiter->next;
   }
-  lock->waiters = reordered;
-  lock->depth = 1;
-  POKE(lock->owner, borrower);
-  unlatch(&lock->latch);
-  boxwood_hand_over(owner, borrower, "a lock that it has lent to a child", lock);
-  lock->depth = depth;
+  withdraw(&lock->waiters, waiter);
 }
 
 void __boxwood_lock(Lock *lock, int kind) {
@@ -70,7 +57,8 @@ void __boxwood_lock(Lock *lock, int kind) {
     return;
   }
   if ((kind & LOCK_RECURSIVE$) != 0) {
-    boxwood_block_borrowing(waiter.blocked, &(Cause){"a lock", lock, &lock->owner, lend});
+    boxwood_block_borrowing(waiter.blocked,
+                            &(Cause){"a lock", lock, TENURE_OF(lock), withdraw_thread});
   } else {
     boxwood_block(waiter.blocked, "a lock", lock);
   }
@@ -110,6 +98,10 @@ void __boxwood_unlock(Lock *lock, int kind) {
   }
   if (DEBUG && kind == (LOCK_OWNED$ | LOCK_RECURSIVE$) && PEEK(lock->owner) != current_thread()) {
     boxwood_fail("Attempt to unlock a lock that another thread holds.");
+  }
+  if (UNLIKELY(lock->depth == BORROWED_ONCE)) {
+    boxwood_give_back(TENURE_OF(lock));
+    return;
   }
   if (lock->depth > 1) {
     lock->depth -= 1;

@@ -58,22 +58,13 @@ static bool accepts(Acceptor *acceptor, const MutexCall *call) {
   return false;
 }
 
-// As if the owner had accepted the borrower's call, but only for this monitor.
-static void lend(void *object, Thread *owner, Thread *borrower) {
+static void withdraw_caller(void *object, Thread *caller) {
   Monitor *monitor = object;
-  Loan loan;
-  Sleeper lender = {.thread = owner, .loans = &loan};
-  record_loans(&lender, &monitor, 1);
-  make_urgent(&lender);
-  latch(&monitor->latch);
   Entry **link = &monitor->entry_queue.head;
-  while ((*link)->thread != borrower) {
+  while ((*link)->thread != caller) {
     link = &(*link)->next;
   }
   remove_entry(monitor, link);
-  give(monitor, borrower, 1);
-  unlatch(&monitor->latch);
-  boxwood_hand_over(owner, borrower, "a monitor that it has lent to a child", monitor);
 }
 
 // Called with the latch. Returns whether the caller now has all the monitors of its call.
@@ -97,7 +88,8 @@ static bool wait_to_enter(Monitor *monitor, Thread *self, MutexCall *call) {
   } else if (call->id == DESTRUCTOR) {
     boxwood_block(self, "entry to a monitor", monitor);
   } else {
-    boxwood_block_borrowing(self, &(Cause){"entry to a monitor", monitor, &monitor->owner, lend});
+    boxwood_block_borrowing(
+        self, &(Cause){"entry to a monitor", monitor, TENURE_OF(monitor), withdraw_caller});
   }
   return entry.accepted;
 }
@@ -193,7 +185,9 @@ __attribute__((noinline)) static void leave_all(MutexCall *call) {
   unlink_call(current_thread(), call);
   for (size_t index = call->count; index-- > 0;) {
     Monitor *monitor = call->monitors[index];
-    if (monitor->depth > 1) {
+    if (UNLIKELY(monitor->depth == BORROWED_ONCE)) {
+      boxwood_give_back(TENURE_OF(monitor));
+    } else if (monitor->depth > 1) {
       monitor->depth -= 1;
     } else {
       release(monitor);

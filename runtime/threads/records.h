@@ -17,7 +17,8 @@ typedef struct extras$ {
   // The rest are for a thread's own stack.
   void (*reclaim)(Thread *self); // called once the ended thread has left its stack
   struct specifics *specifics;   // the values of its pthread keys
-  uint64_t prng[PRNG_WORDS];     // a PRNG64
+  struct borrowing *borrowings;
+  uint64_t prng[PRNG_WORDS]; // a PRNG64
 } Extras;
 
 __attribute__((visibility("hidden"))) Extras *boxwood_add_extras(Coroutine *stack);

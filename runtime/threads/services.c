@@ -38,14 +38,6 @@ static void park(const char *reason) {
   boxwood_park(current_thread(), reason);
 }
 
-static bool can_lend(Thread *borrower) {
-  return PEEK(*borrower->cause->owner) == current_thread();
-}
-
-static void lend(Thread *borrower) {
-  borrower->cause->lend(borrower->cause->object, current_thread(), borrower);
-}
-
 const struct thread_services __boxwood_thread_services = {
     .handlers = running_handlers,
     .stack_cancelled = boxwood_stack_cancelled,
@@ -62,8 +54,8 @@ const struct thread_services __boxwood_thread_services = {
     .may_switch = may_switch,
     .park = park,
     .wake = boxwood_wake,
-    .can_lend = can_lend,
-    .lend = lend,
+    .can_lend = boxwood_can_lend,
+    .lend = boxwood_lend,
 };
 
 // Several modules may have a copy of the thread runtime. The loader binds its symbols, and so these
