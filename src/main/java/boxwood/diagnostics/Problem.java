@@ -279,6 +279,9 @@ public enum Problem implements Wording {
   PARALLEL_RANGES("a parallel loop over a range cannot have other controls"),
   COFOR_INDEX("'cofor' needs exactly one declared index"),
   HANDLER_BY_REFERENCE("a handler takes a pointer to an exception, not a reference"),
+  WAITFOR_CHOOSES_OVERLOAD(
+      "a cast cannot choose among the overloads of '{}': 'waitfor' accepts each that has its"
+          + " monitors"),
   WAITFOR_NEEDS_NAME("'waitfor' takes the name of a mutex function"),
   WAITFOR_WITHOUT_MONITORS(
       "this 'waitfor' must name its monitors: the function has no mutex parameter"),

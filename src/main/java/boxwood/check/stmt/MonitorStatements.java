@@ -189,7 +189,11 @@ final class MonitorStatements {
 
   private String accepted(Expr function) {
     if (function instanceof Expr.Cast cast) {
-      return accepted(cast.operand());
+      String chosen = accepted(cast.operand());
+      if (site.scope().lookup(chosen).stream().filter(Entry::isFunction).count() > 1) {
+        throw new Rejection(cast.at(), Problem.WAITFOR_CHOOSES_OVERLOAD, chosen);
+      }
+      return chosen;
     }
     if (!(function instanceof Expr.Name name)) {
       throw new Rejection(function.at(), Problem.WAITFOR_NEEDS_NAME);
