@@ -6,10 +6,13 @@ import boxwood.check.resolve.NameReadings;
 import boxwood.check.resolve.WitnessUses;
 import boxwood.check.scope.Key;
 import boxwood.check.scope.ReducerCallbacks;
+import boxwood.check.scope.Satisfaction;
 import boxwood.check.scope.Tag;
+import boxwood.check.scope.Unmet;
 import boxwood.check.scope.Witness;
 import boxwood.check.state.Site;
 import boxwood.check.terms.Coercions;
+import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
@@ -106,6 +109,13 @@ public final class Reducers {
       return WitnessUses.of(untyped, site, name.at());
     }
     if (found == null && !Types.mentionsVariable(view)) {
+      if (site.scope().lookup(name.name()).stream()
+          .anyMatch(entry -> !entry.clause().assertions().isEmpty())) {
+        Unmet unmet = Objects.requireNonNull(solve(name.name(), view, parameters).unmet());
+        throw new Rejection(
+            Diagnostic.error(name.at(), Problem.UNMET_ASSERTION, name.at(), unmet.summary())
+                .withNotes(unmet.notes()));
+      }
       throw new Rejection(
           name.at(),
           Problem.BAD_REDUCER_CALLBACK,
@@ -116,10 +126,13 @@ public final class Reducers {
 
   @Nullable
   private Witness find(String name, Type view, int parameters) {
+    return solve(name, view, parameters).witness();
+  }
+
+  private Satisfaction solve(String name, Type view, int parameters) {
     site.scope().noteAsserted(name);
     return new AssertionSolver(site, at)
-        .solve(new Assertion(at, name, callbackType(view, parameters), null))
-        .witness();
+        .solve(new Assertion(at, name, callbackType(view, parameters), null));
   }
 
   private Aggregate declare(ReducerCallbacks callbacks) {
