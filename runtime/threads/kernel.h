@@ -109,6 +109,8 @@ void boxwood_give_back(Tenure tenure);
 
 // lock.c
 
+// Returns whether the waiter has the lock at once. If not, it is woken when it has.
+bool boxwood_take_or_queue(struct lock$ *lock, Waiter *waiter);
 // False if a limit that is not negative runs out.
 bool boxwood_lock_within(struct lock$ *lock, int kind, long limit);
 // The lock of a stream. The C library's own belongs to a kernel thread, and so will not do.

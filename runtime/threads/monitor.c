@@ -1,46 +1,11 @@
-// Entering and leaving monitors, and waiting on their conditions.
+// Entering and leaving monitors.
 #include "monitor.h"
 
-// A thread's destructor must not get in before the thread has ended.
-static bool may_enter(const Monitor *monitor, const MutexCall *call) {
-  return call->id != DESTRUCTOR || !monitor->inhabited;
-}
-
-// Called with the latch, which it releases. Returns the thread that may now run, if any.
-static inline Thread *choose_successor(Monitor *monitor) {
-  Loan *loan = monitor->urgent;
-  if (loan != NULL) {
-    Sleeper *lender = loan->lender;
-    monitor->urgent = loan->below;
-    give(monitor, lender->thread, loan->depth);
-    unlatch(&monitor->latch);
-    // The last to repay passes on, with its wake, what the others did in their monitors.
-    bool is_repaid =
-        lender->count == 1 || __atomic_sub_fetch(&lender->unpaid, 1, __ATOMIC_ACQ_REL) == 0;
-    return is_repaid ? lender->thread : NULL;
-  }
-  Thread *caller = NULL;
-  for (Entry **link = &monitor->entry_queue.head; *link != NULL; link = &(*link)->next) {
-    if (may_enter(monitor, (*link)->call)) {
-      caller = remove_entry(monitor, link)->thread;
-      break;
-    }
-  }
-  give(monitor, caller, 1);
-  unlatch(&monitor->latch);
-  return caller;
-}
-
-__attribute__((noinline)) static void pass_on(Monitor *monitor) {
+__attribute__((noinline)) void boxwood_pass_on(Monitor *monitor) {
   Thread *successor = choose_successor(monitor);
   if (successor != NULL) {
     boxwood_wake(successor);
   }
-}
-
-static inline void release(Monitor *monitor) {
-  latch(&monitor->latch);
-  pass_on(monitor);
 }
 
 Thread *boxwood_monitor_vacate(Monitor *monitor) {
@@ -205,7 +170,7 @@ void __boxwood_monitor_leave(MutexCall *call) {
   }
   if (UNLIKELY(monitor->entry_queue.head != NULL)) {
     self->call = call->outer;
-    pass_on(monitor);
+    boxwood_pass_on(monitor);
     return;
   }
   POKE(monitor->owner, NULL);
@@ -235,74 +200,4 @@ void __boxwood_monitor_unlock(Monitor *self) {
     }
   }
   boxwood_fail("Attempt to unlock a monitor that this thread has not locked.");
-}
-
-static MutexCall *innermost_call(Thread *self, const char *operation) {
-  if (self->call == NULL) {
-    boxwood_fail("Attempt to %s outside a monitor.", operation);
-  }
-  return self->call;
-}
-
-void __boxwood_condition_wait(struct condition *condition, uintptr_t info) {
-  Thread *self = current_thread();
-  MutexCall *call = innermost_call(self, "wait");
-  Loan loans[call->count];
-  Sleeper sleeper = {.thread = self, .loans = loans, .info = info};
-  record_loans(&sleeper, call->monitors, call->count);
-  PUBLISH(*(condition->first$ == NULL ? &condition->first$ : &condition->last$->next), &sleeper);
-  condition->last$ = &sleeper;
-  for (size_t index = call->count; index-- > 1;) {
-    release(call->monitors[index]);
-  }
-  Monitor *last = call->monitors[0];
-  latch(&last->latch);
-  boxwood_hand_over(self, choose_successor(last), "a signal of a condition", condition);
-}
-
-static Sleeper *take_sleeper(struct condition *condition) {
-  Sleeper *sleeper = condition->first$;
-  if (sleeper == NULL) {
-    return NULL;
-  }
-  for (size_t index = 0; DEBUG && index < sleeper->count; index++) {
-    if (PEEK(sleeper->loans[index].monitor->owner) != current_thread()) {
-      boxwood_fail("Attempt to signal a condition without holding the monitors of its waiter.");
-    }
-  }
-  PUBLISH(condition->first$, sleeper->next);
-  return sleeper;
-}
-
-bool __boxwood_condition_signal(struct condition *condition) {
-  Sleeper *sleeper = take_sleeper(condition);
-  if (sleeper != NULL) {
-    make_urgent(sleeper);
-  }
-  return sleeper != NULL;
-}
-
-bool __boxwood_condition_signal_block(struct condition *condition) {
-  Sleeper *sleeper = take_sleeper(condition);
-  if (sleeper == NULL) {
-    return false;
-  }
-  Thread *self = current_thread();
-  Loan loans[sleeper->count];
-  Sleeper signaller = {NULL, self, loans, sleeper->count, sleeper->count, 0};
-  for (size_t index = 0; index < sleeper->count; index++) {
-    Monitor *monitor = sleeper->loans[index].monitor;
-    loans[index] = (Loan){NULL, &signaller, monitor, monitor->depth};
-    give(monitor, sleeper->thread, sleeper->loans[index].depth);
-  }
-  make_urgent(&signaller);
-  boxwood_hand_over(self, sleeper->thread, "a thread that it signalled", condition);
-  return true;
-}
-
-uintptr_t __boxwood_condition_front(struct condition *condition) {
-  if (condition->first$ == NULL) {
-    boxwood_fail("Attempt to access the front of an empty condition.");
-  }
-  return condition->first$->info;
 }

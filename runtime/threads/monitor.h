@@ -1,4 +1,4 @@
-// What entry to a monitor and waitfor share.
+// What entry to a monitor, its conditions and waitfor share.
 //
 // Ownership passes directly from thread to thread. One that gives up monitors and expects them back
 // leaves a loan for each, which goes on that monitor's urgent stack. It runs again when the last
@@ -82,6 +82,44 @@ static inline Entry *remove_entry(Monitor *monitor, Entry **link) {
 static inline void give(Monitor *monitor, Thread *owner, unsigned depth) {
   monitor->depth = depth;
   POKE(monitor->owner, owner);
+}
+
+// A thread's destructor must not get in before the thread has ended.
+static inline bool may_enter(const Monitor *monitor, const MutexCall *call) {
+  return call->id != DESTRUCTOR || !monitor->inhabited;
+}
+
+// Called with the latch, which it releases. Returns the thread that may now run, if any.
+static inline Thread *choose_successor(Monitor *monitor) {
+  Loan *loan = monitor->urgent;
+  if (loan != NULL) {
+    Sleeper *lender = loan->lender;
+    monitor->urgent = loan->below;
+    give(monitor, lender->thread, loan->depth);
+    unlatch(&monitor->latch);
+    // The last to repay passes on, with its wake, what the others did in their monitors.
+    bool is_repaid =
+        lender->count == 1 || __atomic_sub_fetch(&lender->unpaid, 1, __ATOMIC_ACQ_REL) == 0;
+    return is_repaid ? lender->thread : NULL;
+  }
+  Thread *caller = NULL;
+  for (Entry **link = &monitor->entry_queue.head; *link != NULL; link = &(*link)->next) {
+    if (may_enter(monitor, (*link)->call)) {
+      caller = remove_entry(monitor, link)->thread;
+      break;
+    }
+  }
+  give(monitor, caller, 1);
+  unlatch(&monitor->latch);
+  return caller;
+}
+
+// choose_successor, and the wake that goes with it.
+__attribute__((visibility("hidden"))) void boxwood_pass_on(Monitor *monitor);
+
+static inline void release(Monitor *monitor) {
+  latch(&monitor->latch);
+  boxwood_pass_on(monitor);
 }
 
 static inline void record_loans(Sleeper *lender, Monitor **monitors, size_t count) {

@@ -1,14 +1,12 @@
+// The epoll instance: registering descriptors with it, and delivering its events.
 #include "poller.h"
 
-#include <limits.h>
 #include <netinet/in.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 enum {
-  PAGE_BITS = 10,
-  PAGE_LENGTH = 1 << PAGE_BITS,
   DOORBELL = -1, // as an event's descriptor
   BUSY_POLL_NANOSECONDS = 200000,
   SWEEP_NANOSECONDS = 250000000,
@@ -19,10 +17,8 @@ enum {
 };
 
 static struct {
-  int latch; // guards making the instance, and the pages
+  int latch; // guards making the instance
   int instance;
-  Descriptor **pages;
-  int page_count;
   bool is_attended; // a worker sleeps in the loop
   bool porters_poll;
   long next_poll;
@@ -33,41 +29,6 @@ static struct {
 
 static int instance(void) {
   return __atomic_load_n(&loop.instance, __ATOMIC_SEQ_CST);
-}
-
-static Descriptor *page_at(int index) {
-  Descriptor **pages = ACQUIRE(loop.pages);
-  return pages == NULL ? NULL : ACQUIRE(pages[index]);
-}
-
-__attribute__((noinline)) static Descriptor *add_page(int index) {
-  latch(&loop.latch);
-  if (loop.pages == NULL) {
-    // Only what is touched takes memory.
-    size_t size = ((size_t)(INT_MAX >> PAGE_BITS) + 1) * sizeof *loop.pages;
-    PUBLISH(loop.pages, boxwood_allocate(size));
-  }
-  if (loop.pages[index] == NULL) {
-    Descriptor *page = boxwood_allocate(PAGE_LENGTH * sizeof *page);
-    PUBLISH(loop.pages[index], page);
-    POKE(loop.page_count, index < loop.page_count ? loop.page_count : index + 1);
-  }
-  unlatch(&loop.latch);
-  return page_at(index);
-}
-
-Descriptor *boxwood_descriptor(int file) {
-  Descriptor *page = page_at(file >> PAGE_BITS);
-  return (UNLIKELY(page == NULL) ? add_page(file >> PAGE_BITS) : page) + file % PAGE_LENGTH;
-}
-
-static void visit_descriptors(void (*visit)(Descriptor *)) {
-  for (int index = 0; index < PEEK(loop.page_count); index++) {
-    Descriptor *page = page_at(index);
-    for (int place = 0; page != NULL && place < PAGE_LENGTH; place++) {
-      visit(&page[place]);
-    }
-  }
 }
 
 static bool polls(const Scheduler *scheduler) {
@@ -116,64 +77,6 @@ static int start_loop(void) {
   return error;
 }
 
-// Called with the latch. Adds the side's waiters to the chain. The edge publishes `has_ended`.
-static Waiter *signal_side(Side *side, Waiter *chain) {
-  PUBLISH(side->edges, side->edges + 1);
-  POKE(side->unaudited, 0);
-  Waiter *first = take_waiters(&side->waiters);
-  Waiter **link = &first;
-  while (*link != NULL) {
-    link = &(*link)->next;
-  }
-  *link = chain;
-  return first;
-}
-
-static Waiter *signal_both(Descriptor *descriptor) {
-  return signal_side(&descriptor->sides[READING], signal_side(&descriptor->sides[WRITING], NULL));
-}
-
-void boxwood_release_side(Descriptor *descriptor, enum direction direction) {
-  latch(&descriptor->latch);
-  descriptor->sides[direction].is_claimed = false;
-  Waiter *chain = signal_side(&descriptor->sides[direction], NULL);
-  unlatch(&descriptor->latch);
-  wake_waiters(chain);
-}
-
-// Called with the latch.
-static Waiter *forget(Descriptor *descriptor) {
-  POKE(descriptor->audits, 0);
-  POKE(descriptor->has_ended, false);
-  descriptor->sides[READING].is_wanted = false;
-  descriptor->sides[WRITING].is_wanted = false;
-  return signal_both(descriptor);
-}
-
-static bool is_registered(const Descriptor *descriptor) {
-  return descriptor->sides[READING].is_wanted || descriptor->sides[WRITING].is_wanted;
-}
-
-void boxwood_distrust(int file) {
-  if (file >= 0 && page_at(file >> PAGE_BITS) != NULL) {
-    POKE(boxwood_descriptor(file)->audits, 0);
-  }
-}
-
-void boxwood_forget_descriptor(int file) {
-  if (file >= 0 && page_at(file >> PAGE_BITS) != NULL) {
-    Descriptor *descriptor = boxwood_descriptor(file);
-    latch(&descriptor->latch);
-    POKE(descriptor->generation, descriptor->generation + 1);
-    Waiter *chain = forget(descriptor);
-    for (Waiter *waiter = chain; waiter != NULL; waiter = waiter->next) {
-      waiter->refused = true;
-    }
-    unlatch(&descriptor->latch);
-    wake_waiters(chain);
-  }
-}
-
 static int control(Descriptor *descriptor, int file, int operation) {
   struct epoll_event event = {.events = EPOLLET, .data.fd = file};
   event.events |= descriptor->sides[READING].is_wanted ? EPOLLIN | EPOLLRDHUP : 0;
@@ -204,7 +107,7 @@ int boxwood_register(Descriptor *descriptor, int file, enum direction direction,
       PUBLISH(descriptor->audits, audits + (audits < AUDITS_FOR_TRUST));
       return 0;
     }
-    *stale = forget(descriptor);
+    *stale = boxwood_unregister(descriptor);
     for (Waiter *waiter = *stale; waiter != NULL; waiter = waiter->next) {
       waiter->refused = waiter->data == NULL;
     }
@@ -242,7 +145,7 @@ static void sweep_descriptor(Descriptor *descriptor) {
       if (PEEK(descriptor->audits) == AUDITS_FOR_TRUST) {
         POKE(descriptor->audits, AUDITS_FOR_TRUST - 1);
       }
-      chain = signal_side(side, NULL);
+      chain = boxwood_signal_side(side, NULL);
     }
     unlatch(&descriptor->latch);
     wake_waiters(chain);
@@ -260,7 +163,7 @@ static void sweep_if_due(long now) {
   POKE(loop.waits, 0);
   __atomic_store_n(&loop.trust, is_busy ? TRUSTING : before - (before > 0), __ATOMIC_SEQ_CST);
   if (before > 0) {
-    visit_descriptors(sweep_descriptor);
+    boxwood_visit_descriptors(sweep_descriptor);
   } else if (is_busy) {
     // A worker may be in the loop without a limit.
     eventfd_write(PEEK(boxwood_doorbell), 1);
@@ -284,10 +187,10 @@ static void deliver(const struct epoll_event *event) {
     POKE(descriptor->has_ended, true);
   }
   if ((happened & (EPOLLOUT | EPOLLERR | EPOLLHUP)) != 0) {
-    chain = signal_side(&descriptor->sides[WRITING], chain);
+    chain = boxwood_signal_side(&descriptor->sides[WRITING], chain);
   }
   if ((happened & ~(uint32_t)EPOLLOUT) != 0) {
-    chain = signal_side(&descriptor->sides[READING], chain);
+    chain = boxwood_signal_side(&descriptor->sides[READING], chain);
   }
   unlatch(&descriptor->latch);
   wake_waiters(chain);
@@ -351,19 +254,6 @@ bool boxwood_sleep_polling(Worker *self, long limit) {
   return true;
 }
 
-// The waiters try again, and register with the instance of the new process.
-static void disown(Descriptor *descriptor) {
-  descriptor->latch = 0;
-  descriptor->sides[READING].is_claimed = false;
-  descriptor->sides[WRITING].is_claimed = false;
-  if (is_registered(descriptor)) {
-    descriptor->audits = 0;
-    descriptor->sides[READING].is_wanted = false;
-    descriptor->sides[WRITING].is_wanted = false;
-    wake_waiters(signal_both(descriptor));
-  }
-}
-
 void boxwood_poller_forked(void) {
   loop.latch = 0;
   loop.is_attended = false;
@@ -372,6 +262,6 @@ void boxwood_poller_forked(void) {
     close(loop.instance);
     close(boxwood_doorbell);
     loop.instance = -1;
-    visit_descriptors(disown);
   }
+  boxwood_descriptors_forked();
 }

@@ -35,9 +35,25 @@ typedef struct {
   Side sides[2];
 } Descriptor;
 
+static inline bool is_registered(const Descriptor *descriptor) {
+  return descriptor->sides[READING].is_wanted || descriptor->sides[WRITING].is_wanted;
+}
+
 #pragma GCC visibility push(hidden)
 
+// descriptors.c
+
 Descriptor *boxwood_descriptor(int file); // which must not be negative
+void boxwood_visit_descriptors(void (*visit)(Descriptor *));
+// These two are called with the latch, and return the waiters to wake. The first adds to a chain.
+Waiter *boxwood_signal_side(Side *side, Waiter *chain);
+Waiter *boxwood_unregister(Descriptor *descriptor);
+void boxwood_release_side(Descriptor *descriptor, enum direction direction); // ends a claim
+void boxwood_distrust(int file);
+void boxwood_forget_descriptor(int file); // it is about to be closed
+void boxwood_descriptors_forked(void);
+
+// poller.c
 
 // Called with the latch. Makes sure of the registration, and returns 0 or an error number. If the
 // number has come to mean another descriptor, its waiters are left in `*stale` for the caller to
@@ -45,9 +61,6 @@ Descriptor *boxwood_descriptor(int file); // which must not be negative
 int boxwood_register(Descriptor *descriptor, int file, enum direction direction, Waiter **stale);
 bool boxwood_is_trusted(Descriptor *descriptor);
 void boxwood_count_wait(void);
-void boxwood_release_side(Descriptor *descriptor, enum direction direction); // ends a claim
-void boxwood_distrust(int file);
-void boxwood_forget_descriptor(int file); // it is about to be closed
 
 // Wakes the threads whose descriptors are ready. The second does so only now and then.
 void boxwood_poll(Worker *self);
