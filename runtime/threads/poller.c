@@ -27,8 +27,11 @@ static struct {
   _Alignas(64) unsigned waits; // since the last sweep, roughly
 } loop = {.instance = -1};
 
+// The store of the instance publishes the doorbell too.
 static int instance(void) {
-  return __atomic_load_n(&loop.instance, __ATOMIC_SEQ_CST);
+  int file = __atomic_load_n(&loop.instance, __ATOMIC_SEQ_CST);
+  boxwood_tell_acquire(&boxwood_doorbell);
+  return file;
 }
 
 static bool polls(const Scheduler *scheduler) {
@@ -65,6 +68,7 @@ static int open_instance(void) {
     return error;
   }
   POKE(boxwood_doorbell, doorbell);
+  boxwood_tell_release(&boxwood_doorbell);
   __atomic_store_n(&loop.instance, made, __ATOMIC_SEQ_CST);
   return 0;
 }

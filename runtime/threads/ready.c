@@ -108,6 +108,7 @@ __attribute__((noinline)) bool boxwood_rouse(Scheduler *scheduler, Worker *wante
   if (dormant != NULL) {
     boxwood_start_kernel_thread(dormant, worker);
   } else if (__atomic_load_n(&worker->polling, __ATOMIC_SEQ_CST)) {
+    boxwood_tell_acquire(&boxwood_doorbell);
     eventfd_write(PEEK(boxwood_doorbell), 1);
   } else if (__boxwood_running != &worker->idle) {
     boxwood_futex_wake(&worker->awake);

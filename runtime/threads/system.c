@@ -103,15 +103,19 @@ void boxwood_relax(unsigned *attempts) {
   }
 }
 
+void boxwood_tell_acquire(void *object) {
+  if (UNLIKELY(__tsan_acquire != NULL)) {
+    __tsan_acquire(object);
+  }
+}
+
 void boxwood_latch_shared(int *latch) {
   while (UNLIKELY(__atomic_exchange_n(latch, 1, __ATOMIC_ACQUIRE) != 0)) {
     for (unsigned attempts = 0; PEEK(*latch) != 0;) {
       boxwood_relax(&attempts);
     }
   }
-  if (UNLIKELY(__tsan_acquire != NULL)) {
-    __tsan_acquire(latch);
-  }
+  boxwood_tell_acquire(latch);
 }
 
 void boxwood_tell_release(void *object) {

@@ -70,7 +70,9 @@ void boxwood_futex_wake(int *word);
 void boxwood_start_kernel_thread(void *(*body)(void *), void *argument); // with signals blocked
 void boxwood_relax(unsigned *attempts);                                  // one turn of a spin loop
 void boxwood_latch_shared(int *latch);
+// ThreadSanitizer cannot see the order that this code makes, unless it is built into it.
 void boxwood_tell_release(void *object);
+void boxwood_tell_acquire(void *object);
 
 extern int boxwood_kernel_threads; // how many the runtime has, the first included
 extern int boxwood_outstanding;    // timers, and threads that wait for input or output
