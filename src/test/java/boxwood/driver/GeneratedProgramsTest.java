@@ -24,6 +24,8 @@ class GeneratedProgramsTest {
           + Shell.HOME.resolve("tests/generated");
   private static final List<String> COMPILERS = List.of(" --cc gcc", " --cc clang-19");
 
+  private static final int PROGRAMS_PER_FILE = Integer.getInteger("programs", 1);
+
   /** {@code -Dfirst=N -Dseeds=N} runs others, and more of them. */
   static LongStream seeds() {
     long first = Long.getLong("first", 1);
@@ -34,7 +36,7 @@ class GeneratedProgramsTest {
   @MethodSource("seeds")
   void bothBuildsPrintTheSameTrace(long seed, @TempDir Path directory) {
     var shell = new Shell(directory);
-    String program = ProgramGenerator.program(seed);
+    String program = ProgramGenerator.programs(seed, PROGRAMS_PER_FILE);
     shell.write("program.cfa", program);
     try {
       // A tenth of the programs, in each pairing of compilers.

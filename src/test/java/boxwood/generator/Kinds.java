@@ -24,6 +24,10 @@ final class Kinds {
     this.script = script;
     this.usesLibrary = usesLibrary;
     this.prefersValues = prefersValues;
+  }
+
+  /** The types that the programs of one file share. */
+  static void writeCounted(Script script) {
     for (int index = 0; index < 2; index++) {
       script.line("COUNTED(Counted%d, %d, %d)", index, 1 + script.below(40), 1 << script.below(8));
     }

@@ -182,7 +182,8 @@ final class PartFlag {
         false,
         all -> {
           Term test = new Term.Unary(Basic.INT, Operator.NOT, flagAt(all));
-          for (int index = 0; index < indices.size(); index++) {
+          // Further indices lead into arrays within the piece.
+          for (int index = 0; index < Math.min(indices.size(), lengths.size()); index++) {
             test = new Term.Logical(true, less(all.get(index), lengths.get(index)), test);
           }
           when(site, test, () -> action.accept(all));
