@@ -272,12 +272,12 @@ final class BodyRepair extends Rewriter {
     if (call.operator() == Operator.DESTROY) {
       return state.mayBeDead() ? refuseDead(call) : action;
     }
-    Term object = call.access().part().of(facts.tracker.object(), call.access().indices());
+
     Outcome<Term> rebuilt =
         switch (state) {
           case EITHER ->
               Outcome.failure(() -> new Rejection(call.at(), Problem.DESTROYED_ON_SOME_PATHS));
-          case ALIVE -> Outcome.trial(() -> effects(() -> emitRebuilding(object, action)));
+          case ALIVE -> Outcome.trial(() -> effects(() -> emitRebuilding(call.access(), action)));
           default -> Outcome.of(action);
         };
     if (!rebuilt.holds()) {
@@ -291,7 +291,8 @@ final class BodyRepair extends Rewriter {
     return rebuilt.orReject();
   }
 
-  private void emitRebuilding(Term object, Term action) {
+  private void emitRebuilding(Part.Access access, Term action) {
+    Term object = access.part().of(facts.tracker.object(), access.indices());
     Type pointer = new Type.Pointer(Types.deeplyUnqualified(object.type()));
     var hidden = new HiddenCode(site, at);
     Term broken = hidden.value("broken", Terms.cast(pointer, Terms.ZERO));
@@ -316,6 +317,7 @@ final class BodyRepair extends Rewriter {
     Term clear =
         effects(
             () -> {
+              buildHolder(access);
               hidden.evaluate(Terms.store(broken, Terms.addressOf(pointer, object)));
               new MemberOperations(site, at).destroyAtExit(object);
             });
@@ -323,6 +325,16 @@ final class BodyRepair extends Rewriter {
         Terms.sequence(
             List.of(afterArguments(clear, action)),
             Terms.store(broken, Terms.cast(pointer, Terms.ZERO))));
+  }
+
+  /** The call would build it on demand, but only after the old part has been destroyed. */
+  private void buildHolder(Part.Access access) {
+    facts.flags.forEach(
+        (piece, flag) -> {
+          if (facts.tracker.constructs() && piece.contains(access.part())) {
+            flag.tryBuild(site, access.indices());
+          }
+        });
   }
 
   private Term effects(Runnable step) {
