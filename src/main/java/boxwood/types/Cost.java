@@ -24,6 +24,16 @@ public record Cost(
   public static final Cost POLYMORPHIC = generic(1, 0, 0);
   public static final Cost ENUM_VALUE = new Cost(0, 1, 0, 0, 1, 0, 0, 0);
 
+  /** More than the enum values of any one expression. */
+  private static final int HIDDEN_NAME = 1 << 12;
+
+  /**
+   * A function that a variable would hide in C is meant only where the variable does not fit
+   * safely. Else {@code !left} would test the library's function, wherever the variable needs an
+   * overload.
+   */
+  public static final Cost SHADOWED = new Cost(0, HIDDEN_NAME, 0, 0, 0, 0, 0, 0);
+
   public static Cost safe(int steps) {
     return safe(steps, 0);
   }
@@ -73,6 +83,7 @@ public record Cost(
     List<String> names =
         List.of(
             "unsafe",
+            "hidden name",
             "enum value",
             "polymorphic",
             "safe",
@@ -80,7 +91,17 @@ public record Cost(
             "type variables",
             "specificity",
             "references");
-    int[] counters = {unsafe, implicit, polymorphic, safe, sign, variables, specific, references};
+    int[] counters = {
+      unsafe,
+      implicit / HIDDEN_NAME,
+      implicit % HIDDEN_NAME,
+      polymorphic,
+      safe,
+      sign,
+      variables,
+      specific,
+      references
+    };
     for (int index = 0; index < counters.length; index++) {
       if (counters[index] != 0) {
         parts.add(names.get(index) + " " + counters[index]);

@@ -39,12 +39,6 @@ import java.util.Objects;
 /** The readings of a name. */
 public final class NameReadings {
 
-  /**
-   * Where all else is equal, as in {@code printf("%d", index)}, a local beats a function of its
-   * name.
-   */
-  private static final Cost SHADOWED = Cost.references(8);
-
   private final Site site;
 
   public NameReadings(Site site) {
@@ -64,15 +58,12 @@ public final class NameReadings {
     }
     site.reporter().observer().mentionIfSole(at, entries);
     var readings = new ArrayList<Reading>(entries.size());
-    boolean isLocal =
-        !entries.isEmpty()
-            && entries.getFirst().symbolOrNull() instanceof Variable variable
-            && variable.owner() != null;
+
     for (Entry entry : entries) {
       Reading reading = reading(at, entry);
       readings.add(
-          isLocal && entry.isFunction()
-              ? reading.derive(reading.type(), true, SHADOWED, term -> term)
+          entries.size() > 1 && entry.isFunction() && isShadowed(entry, entries)
+              ? reading.derive(reading.type(), true, Cost.SHADOWED, term -> term)
               : reading);
     }
     if (site.scope().hasPolymorphicPointers()
@@ -86,6 +77,23 @@ public final class NameReadings {
       readings.add(predefined != null ? Reading.of(predefined) : reading(at, builtin(at, name)));
     }
     return readings;
+  }
+
+  /**
+   * By a local or a member of a {@code with}, or if it is a header's, by the program's variable.
+   */
+  private static boolean isShadowed(Entry function, List<Entry> entries) {
+    Entry nearest = entries.getFirst();
+    if (nearest.kind() == Entry.Kind.ALIAS
+        || (nearest.symbolOrNull() instanceof Variable variable && variable.owner() != null)) {
+      return true;
+    }
+    return function.at().origin() != SourceText.Origin.USER
+        && entries.stream()
+            .anyMatch(
+                entry ->
+                    entry.symbolOrNull() instanceof Variable
+                        && entry.at().origin() == SourceText.Origin.USER);
   }
 
   /** What a name means if nothing declares it. */
