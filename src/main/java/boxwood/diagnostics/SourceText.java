@@ -58,6 +58,10 @@ public final class SourceText {
     markers.add(marker);
   }
 
+  public Origin originAt(int offset) {
+    return markerAt(offset).origin();
+  }
+
   Marker markerAt(int offset) {
     int low = 0;
     int high = markers.size() - 1;

@@ -14,7 +14,7 @@ public record Span(SourceText source, int start, int end) {
   }
 
   public SourceText.Origin origin() {
-    return source.markerAt(start).origin();
+    return source.originAt(start);
   }
 
   public boolean isBuiltIn() {

@@ -1,8 +1,6 @@
 package boxwood.syntax;
 
-import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.SourceText;
-import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.syntax.tree.Protocol;
 import java.util.ArrayDeque;
@@ -13,9 +11,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Cuts a unit's tokens into declarations without parsing them, and finds the name without which
- * each is of no use. Only these kinds in headers have one: a prototype, a static function, a plain
- * struct, and the C library's simplest typedefs and variables.
+ * Cuts a unit's tokens into {@link Item}s without parsing them, and finds the names that each
+ * declares. Only these kinds in headers can be left out: a prototype, a static function, a trait,
+ * an {@code extern} variable, and a type that is no part of a hierarchy and runs no code.
  */
 final class Itemizer {
   /** These give a function an effect although nothing names it. */
@@ -39,39 +37,44 @@ final class Itemizer {
   private static final Set<String> PASSIVE_MARKS =
       Set.of("cfa_borrows", "cfa_contained", "cfa_transient", "cfa_window");
 
-  /**
-   * The tokens of a declaration at file scope, or of the start or end of a block of those.
-   *
-   * @param key null if it is always needed
-   */
-  record Item(int start, int end, @Nullable Word key) {}
+  /** An open block such as {@code static inline forall(T) { ... }}. */
+  private record Block(Item start, boolean isStatic) {}
 
   private final Token[] tokens;
   private final SourceText source;
-
-  /** For each open block such as {@code static inline forall(T) { ... }}, whether it is static. */
-  private final Deque<Boolean> blocks = new ArrayDeque<>();
+  private final Prerequisites prerequisites;
+  private final Deque<Block> blocks = new ArrayDeque<>();
 
   /** The functions that the language calls without their being named. */
   private final Set<String> implicit = new HashSet<>();
 
   private final Set<Word> tags = new HashSet<>();
-  private final Set<Word> libraryStructs = new HashSet<>();
 
   // What is known of the declaration in hand.
   private boolean isStatic;
   private boolean isExtern;
   private boolean isTypedef;
+  private boolean isTrait;
+  private boolean isMarked;
+  private boolean hasSeveral;
+  private boolean opensBlock;
 
-  /** Whether it declares one name and has no other effect. */
+  /** Whether it has no effect but to declare names. */
   private boolean isPlain;
 
   /** Where a function's list of them opens, or else zero. */
   private int parameters;
 
+  /** The tags and enumerators that it declares. */
+  private final List<Word> types = new ArrayList<>();
+
+  /** The words that may be its declarators' names. */
+  private final List<Word> declarators = new ArrayList<>();
+
   private Itemizer(Token[] tokens, SourceText source) {
     this.tokens = tokens;
     this.source = source;
+    prerequisites = new Prerequisites(tokens);
     for (Protocol protocol : Protocol.values()) {
       implicit.add(protocol.identifier());
     }
@@ -93,65 +96,69 @@ final class Itemizer {
   }
 
   private Item item(int start) {
-    isStatic = !blocks.isEmpty() && blocks.getFirst();
+    Block block = blocks.peek();
+    isStatic = block != null && block.isStatic;
     isExtern = false;
     isTypedef = false;
+    isTrait = false;
+    isMarked = false;
+    hasSeveral = false;
+    opensBlock = false;
     isPlain = true;
     parameters = 0;
-    int first = tokens[start].kind() == TokenKind.FORALL ? closerOf(start + 1) + 1 : start;
+    types.clear();
+    declarators.clear();
+    int end = endOfDeclaration(start);
     SourceText.Origin origin = originOf(start);
-    if (tokens[first].kind() == TokenKind.STRUCT && origin != SourceText.Origin.USER) {
-      int end = endOfPlainStruct(first);
-      if (end > 0) {
-        Word tag = tokens[first + 1].word();
-        tags.add(tag);
-        if (origin == SourceText.Origin.LIBRARY) {
-          libraryStructs.add(tag);
-        }
-        return new Item(start, end, tag);
-      }
+    boolean isUsers =
+        origin == SourceText.Origin.USER || originOf(end - 1) == SourceText.Origin.USER;
+    var item = new Item(start, end, isUsers, block == null ? null : block.start);
+    if (opensBlock) {
+      blocks.push(new Block(item, isStatic));
+      item.kind = isPlain && !isUsers ? Item.Kind.BRACKET : Item.Kind.NEEDED;
+      item.prerequisites = prerequisites.of(item);
+    } else if (tokens[end - 1].kind() == TokenKind.RIGHT_BRACE && parameters == 0) {
+      blocks.poll();
+      item.kind = block != null && end == start + 1 ? Item.Kind.BRACKET : Item.Kind.NEEDED;
+    } else if (isPlain && !isUsers && parameters > 0 && !isTypedef) {
+      classifyFunction(item, origin);
+    } else if (isPlain && !isUsers) {
+      classifyData(item, origin);
     }
-    int end = endOfDeclaration(first);
-    if (!isPlain
-        || origin == SourceText.Origin.USER
-        || originOf(end - 1) == SourceText.Origin.USER) {
-      return new Item(start, end, null);
+    return item;
+  }
+
+  private void classifyFunction(Item item, SourceText.Origin origin) {
+    if (isMarked || hasSeveral || isTrait || !types.isEmpty()) {
+      return;
     }
-    if (parameters > 0) {
-      return new Item(start, end, isTypedef ? null : keyOfFunction());
+    Word name = tokens[parameters - 1].word();
+    item.kind = Item.Kind.FUNCTION;
+    item.parameters = parameters;
+    item.names = implicit.contains(name.text) ? List.of() : List.of(name);
+    if (origin == SourceText.Origin.LIBRARY) {
+      item.prerequisites = prerequisites.of(item);
     }
-    boolean endsInName =
-        (isTypedef || isExtern)
-            && tokens[end - 1].kind() == TokenKind.SEMICOLON
-            && tokens[end - 2].kind() == TokenKind.NAME;
-    return new Item(
-        start,
-        end,
-        endsInName && origin == SourceText.Origin.SYSTEM ? tokens[end - 2].word() : null);
+  }
+
+  private void classifyData(Item item, SourceText.Origin origin) {
+    if ((!declarators.isEmpty() && !isTypedef && !isExtern)
+        || (declarators.isEmpty() && types.isEmpty())) {
+      return;
+    }
+    if (isTrait) {
+      prerequisites.noteTrait(types.getFirst(), item.start, item.end);
+    } else if (origin == SourceText.Origin.LIBRARY
+        && tokens[item.end - 2].kind() == TokenKind.RIGHT_BRACE) {
+      types.stream().filter(tags::contains).limit(1).forEach(prerequisites::noteStruct);
+    }
+    item.kind = isTrait ? Item.Kind.TRAIT : Item.Kind.DATA;
+    item.names = new ArrayList<>(types);
+    item.names.addAll(declarators);
   }
 
   private SourceText.Origin originOf(int index) {
-    return new Span(source, tokens[index].start(), tokens[index].end()).origin();
-  }
-
-  /** Zero unless it declares its tag and nothing else, and is no part of a hierarchy. */
-  private int endOfPlainStruct(int keyword) {
-    if (tokens[keyword + 1].kind() != TokenKind.NAME) {
-      return 0;
-    }
-    int next = keyword + 2;
-    if (tokens[next].kind() == TokenKind.LEFT_BRACE) {
-      int closer = closerOf(next);
-      for (next++; next < closer; next++) {
-        TokenKind kind = tokens[next].kind();
-        isPlain &= kind != TokenKind.LEFT_BRACE && kind != TokenKind.INLINE;
-      }
-      next = closer + 1;
-    }
-    while (tokens[next].kind() == TokenKind.ATTRIBUTE) {
-      next = closerOf(next + 1) + 1;
-    }
-    return isPlain && tokens[next].kind() == TokenKind.SEMICOLON ? next + 1 : 0;
+    return source.originAt(tokens[index].start());
   }
 
   /** Reads the outermost tokens. */
@@ -163,19 +170,17 @@ final class Itemizer {
           return index + 1;
         }
         case RIGHT_BRACE, DIRECTIVE, END -> {
-          if (tokens[index].kind() == TokenKind.RIGHT_BRACE) {
-            blocks.poll();
-          }
           isPlain = false;
+          parameters = 0;
           return index + 1;
         }
         case LEFT_BRACE -> {
           if (hasOnlySpecifiers) {
-            blocks.push(isStatic);
+            opensBlock = true;
             return index + 1;
           }
-          isPlain &= parameters > 0 ? isStatic : isTypedef;
-          index = closerOf(index);
+          isPlain &= parameters == 0 || isStatic;
+          index = closerOf(index, parameters == 0);
           if (parameters > 0) {
             return index + 1;
           }
@@ -188,7 +193,7 @@ final class Itemizer {
         }
         case INLINE, FORALL, STRING, ATTRIBUTE, ASM, WITH -> {}
         default -> {
-          readOther(index);
+          index = readOther(index);
           hasOnlySpecifiers = false;
         }
       }
@@ -197,82 +202,125 @@ final class Itemizer {
 
   /** The last name before a parenthesis is the function's: an earlier one is a generic type. */
   private int readParentheses(int opener) {
-    int closer = closerOf(opener);
+    int closer = closerOf(opener, false);
     switch (tokens[Math.max(0, opener - 1)].kind()) {
       case NAME, OPERATOR_NAME -> parameters = opener;
-      case ATTRIBUTE -> {
-        for (int index = opener; index < closer; index++) {
-          isPlain &= tokens[index].kind() != TokenKind.NAME || !isActive(tokens[index].text());
+      case ATTRIBUTE -> readAttributes(opener, closer);
+      case ASM, WITH, FORALL -> {}
+
+      default -> parameters = 0;
+    }
+    // As in "int (*handler)(void)" and "Result (name)(void)".
+    if (tokens[opener + 1].kind() == TokenKind.STAR
+        || tokens[closer + 1].kind() == TokenKind.LEFT_PAREN
+        || tokens[closer + 1].kind() == TokenKind.LEFT_BRACKET
+        || (isTypedef && closer == opener + 2)) {
+      for (int index = opener; index < closer; index++) {
+        if (tokens[index].kind() == TokenKind.NAME) {
+          declarators.add(tokens[index].word());
         }
       }
-      case ASM, WITH -> {}
-      default -> parameters = 0;
     }
     return closer;
   }
 
-  private static boolean isActive(String attribute) {
-    return attribute.startsWith("cfa_")
-        ? !PASSIVE_MARKS.contains(attribute)
-        : ACTIVE_ATTRIBUTES.contains(attribute);
-  }
-
-  private void readOther(int index) {
-    parameters = 0;
-    switch (tokens[index].kind()) {
-      case STRUCT, UNION, ENUM -> readTag(index);
-      case TYPEDEF -> isTypedef = true;
-      case TRAIT, COMMA, ASSIGN, AT_ASSIGN, EXCEPTION, GENERATOR, COROUTINE, MONITOR, THREAD ->
-          isPlain = false;
-      default -> {}
+  private void readAttributes(int opener, int closer) {
+    for (int index = opener; index < closer; index++) {
+      if (tokens[index].kind() == TokenKind.NAME) {
+        String name = tokens[index].text();
+        isPlain &= !ACTIVE_ATTRIBUTES.contains(name);
+        isMarked |= name.startsWith("cfa_") && !PASSIVE_MARKS.contains(name);
+      }
     }
   }
 
-  /** The first mention of a tag declares it, and a body may declare more. */
-  private void readTag(int keyword) {
-    Token tag = tokens[keyword + 1];
-    if (tag.kind() == TokenKind.NAME) {
-      isPlain &= !tags.add(tag.word()) && tokens[keyword + 2].kind() != TokenKind.LEFT_BRACE;
+  /** Returns the last token that it has read. */
+  private int readOther(int index) {
+    parameters = 0;
+    switch (tokens[index].kind()) {
+      case STRUCT, UNION, ENUM, EXCEPTION, TRAIT -> {
+        isTrait |= tokens[index].kind() == TokenKind.TRAIT;
+        return readTag(index);
+      }
+      case NAME -> readName(index);
+      case TYPEDEF -> isTypedef = true;
+      case COMMA -> hasSeveral = true;
+      case OPERATOR_NAME -> isPlain &= tokens[index + 1].kind() == TokenKind.LEFT_PAREN;
+      case ASSIGN, AT_ASSIGN, GENERATOR, COROUTINE, MONITOR, THREAD -> isPlain = false;
+      default -> {}
+    }
+    return index;
+  }
+
+  private void readName(int index) {
+    switch (tokens[index + 1].kind()) {
+      case NAME, STAR, AMPERSAND -> {}
+      // The "sealed" of a hierarchy.
+      case STRUCT, EXCEPTION -> isPlain = false;
+      default -> declarators.add(tokens[index].word());
+    }
+  }
+
+  /** The first mention of a tag declares it, as a body does. Returns the heading's last token. */
+  private int readTag(int keyword) {
+    int last = keyword;
+    while (tokens[last + 1].kind() == TokenKind.ATTRIBUTE) {
+      last = closerOf(last + 2, false);
+    }
+    if (tokens[last + 1].kind() == TokenKind.NAME) {
+      Word tag = tokens[++last].word();
+      TokenKind next = tokens[last + 1].kind();
+      if (tags.add(tag) || next == TokenKind.LEFT_BRACE || next == TokenKind.SEMICOLON) {
+        types.add(tag);
+      }
+      // What follows the tag of a hierarchy, or of a trait in the old form.
+      isPlain &= next != TokenKind.LEFT_PAREN && !tokens[last + 1].isName("permits");
     } else {
-      isPlain &= tag.kind() == TokenKind.LEFT_BRACE && tokens[keyword].kind() != TokenKind.ENUM;
+      isPlain &= tokens[last + 1].kind() == TokenKind.LEFT_BRACE;
+    }
+    if (tokens[keyword].kind() == TokenKind.ENUM
+        && tokens[last + 1].kind() == TokenKind.LEFT_BRACE) {
+      readEnumerators(last + 1);
+    }
+    // An enumeration may give its underlying type first.
+    isPlain &= tokens[last + 1].kind() != TokenKind.COLON;
+    return last;
+  }
+
+  private void readEnumerators(int opener) {
+    for (int index = opener; index < tokens.length - 1; index++) {
+      switch (tokens[index].kind()) {
+        case LEFT_BRACE, COMMA -> {
+          isPlain &= index == opener || tokens[index].kind() == TokenKind.COMMA;
+          if (tokens[index + 1].kind() == TokenKind.NAME) {
+            types.add(tokens[index + 1].word());
+          }
+        }
+        case RIGHT_BRACE -> {
+          return;
+        }
+        default -> {}
+      }
     }
   }
 
   /** The bracket that closes this one, or else the last token before the end. */
-  private int closerOf(int opener) {
+  private int closerOf(int opener, boolean holdsMembers) {
     int depth = 0;
     for (int index = opener; index < tokens.length - 1; index++) {
-      TokenKind kind = tokens[index].kind();
-      if (kind == TokenKind.LEFT_PAREN || kind == TokenKind.LEFT_BRACE) {
-        depth++;
-      } else if ((kind == TokenKind.RIGHT_PAREN || kind == TokenKind.RIGHT_BRACE) && --depth == 0) {
-        return index;
-      } else if (kind == TokenKind.STRUCT || kind == TokenKind.UNION || kind == TokenKind.ENUM) {
-        readTag(index);
+      switch (tokens[index].kind()) {
+        case LEFT_PAREN, LEFT_BRACE -> depth++;
+        case RIGHT_PAREN, RIGHT_BRACE -> {
+          if (--depth == 0) {
+            return index;
+          }
+        }
+        case STRUCT, UNION, ENUM -> index = readTag(index);
+        case INLINE -> isPlain &= !holdsMembers;
+        default -> {}
       }
     }
     isPlain = false;
     return tokens.length - 2;
-  }
-
-  /** A function that needs no name, such as an operator, still needs the types of its operands. */
-  @Nullable
-  private Word keyOfFunction() {
-    Word name = tokens[parameters - 1].word();
-    if (!implicit.contains(name.text)) {
-      return name;
-    }
-    for (int index = parameters + 1; tokens[index].kind() != TokenKind.RIGHT_PAREN; index++) {
-      TokenKind before = tokens[index - 1].kind();
-      boolean isType =
-          index == parameters + 1 || before == TokenKind.COMMA || before == TokenKind.CONST;
-      if (isType && libraryStructs.contains(tokens[index].word())) {
-        return tokens[index].word();
-      }
-      if (tokens[index].kind() == TokenKind.LEFT_PAREN || tokens[index].kind() == TokenKind.END) {
-        return null;
-      }
-    }
-    return null;
   }
 }

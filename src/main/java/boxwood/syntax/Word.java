@@ -32,8 +32,14 @@ final class Word {
   boolean everEnumeration;
   boolean everMember;
 
-  /** Whether {@link Abridgement} has met it in a declaration that stays. */
-  boolean isNamed;
+  /** Whether {@link Abridgement} has met it where it could name anything, even a function. */
+  boolean isCalled;
+
+  /** The item that {@link Abridgement} last saw declare it as a variable. */
+  @Nullable Item declaredIn;
+
+  /** For a trait, and for a seal itself, the seal; see {@link Prerequisites}. */
+  @Nullable Word seal;
 
   Word(byte[] bytes, int hash) {
     this.text = new String(bytes, StandardCharsets.ISO_8859_1);
