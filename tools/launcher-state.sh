@@ -10,9 +10,11 @@ stamp=$build/boxwood.stamp
 collector="-XX:+UseParallelGC -XX:ParallelGCThreads=2 -XX:+AlwaysTenure -XX:SurvivorRatio=100 -XX:-UseAdaptiveSizePolicy"
 heap="-Xms640m -Xmn192m"
 # The cache is mapped where it was made, so that its pointers need no patching. Its profiles would have
-# the JIT compile much that a short run never needs. A later JDK may drop any of these options.
+# the JIT compile much that a short run never needs. An EnumSet reflects, which would otherwise generate a class.
+# A later JDK may drop any of these options.
 start="-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
-  -XX:-AOTReplayTraining -XX:-AOTRecordTraining -XX:Tier3BackEdgeThreshold=4000"
+  -XX:-AOTReplayTraining -XX:-AOTRecordTraining -XX:Tier3BackEdgeThreshold=4000
+  -Djdk.reflect.useNativeAccessorOnly=true"
 
 is_packaged() {
   [ -x "$home/jvm/bin/java" ]

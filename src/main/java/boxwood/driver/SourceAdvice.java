@@ -1,12 +1,13 @@
 package boxwood.driver;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Suggestions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,8 +23,11 @@ record SourceAdvice(Installation installation, Caller caller) {
     }
     try (InputStream stream = Files.newInputStream(file)) {
       // Such a file starts with a byte order mark, or with ASCII, whose other byte is zero.
-      String start = HexFormat.of().formatHex(stream.readNBytes(4));
-      if (start.matches("(fffe|feff).*|..00..00|00..00..")) {
+      String start = new String(stream.readNBytes(4), ISO_8859_1);
+      boolean hasZeros =
+          start.length() == 4
+              && (start.charAt(0) + start.charAt(2) == 0 || start.charAt(1) + start.charAt(3) == 0);
+      if (hasZeros || start.startsWith("\377\376") || start.startsWith("\376\377")) {
         throw new Failure(path + ": this file is in UTF-16; save it as UTF-8");
       }
     }

@@ -17,6 +17,20 @@ import java.util.Map;
 record Subprocesses(Scratch scratch, boolean verbose) {
   private static final int LONGEST_COMMAND = 100_000;
 
+  /**
+   * The first start of a process searches every module for a logging service, which takes longer
+   * than the preprocessor does. This has the search made while the options are read.
+   */
+  static void prepareEarly() {
+    var search =
+        new Thread(
+            () ->
+                System.getLogger(ProcessBuilder.class.getName())
+                    .isLoggable(System.Logger.Level.DEBUG));
+    search.setDaemon(true);
+    search.start();
+  }
+
   /** Runs a tool and returns its status. Its messages reach the caller in one piece, demangled. */
   int run(List<String> command, Caller caller, OutputStream output) throws IOException {
     if (verbose) {

@@ -25,7 +25,6 @@ import boxwood.types.Substitution;
 import boxwood.types.Type;
 import boxwood.types.Types;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -260,7 +259,8 @@ public final class AssertionSolver {
     }
     open.remove(chosen);
     // The first failure is the one reported, and that of a catch-all tells nothing.
-    fewest.sort(Comparator.comparing(match -> match.entry().isCatchAll()));
+    fewest.sort(
+        (one, other) -> Boolean.compare(one.entry().isCatchAll(), other.entry().isCatchAll()));
     for (WitnessCandidates.Match match : fewest) {
       count(open.size());
       var goals = new ArrayList<>(open);

@@ -4,9 +4,11 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
+import java.lang.constant.ClassDesc;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -29,9 +31,10 @@ public final class JarPacker {
     var stream = new BufferedOutputStream(Files.newOutputStream(Path.of(arguments[1])));
     try (var jar = new ZipOutputStream(stream)) {
       jar.setLevel(0);
-      for (ClassModel model : models) {
-        jar.putNextEntry(new ZipEntry(model.thisClass().asInternalName() + ".class"));
-        jar.write(prelinker.rewrite(model));
+      for (Map.Entry<ClassDesc, byte[]> each : prelinker.rewrite().entrySet()) {
+        String descriptor = each.getKey().descriptorString();
+        jar.putNextEntry(new ZipEntry(descriptor.substring(1, descriptor.length() - 1) + ".class"));
+        jar.write(each.getValue());
       }
     }
   }

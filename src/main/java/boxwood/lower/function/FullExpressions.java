@@ -10,7 +10,6 @@ import boxwood.lower.represent.Erasure;
 import boxwood.typed.Term;
 import boxwood.types.Type;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -34,7 +33,7 @@ public final class FullExpressions {
 
     void declareGuards() {
       if (guards.size() > 1) {
-        guards.sort(Comparator.comparingInt(Owed::order));
+        guards.sort((one, other) -> Integer.compare(one.order(), other.order()));
       }
       for (Owed owed : guards) {
         declarations.add(owed.guard);

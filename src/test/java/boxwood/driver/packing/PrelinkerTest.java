@@ -8,9 +8,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
+import java.lang.constant.ClassDesc;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +50,52 @@ class PrelinkerTest {
       }
     }
 
+    sealed interface Shape {
+      default String named(String prefix) {
+        return prefix + sides();
+      }
+
+      default int sides() {
+        return 0;
+      }
+    }
+
+    record Circle() implements Shape {}
+
+    record Square() implements Shape {
+      @Override
+      public int sides() {
+        return 4;
+      }
+    }
+
+    private int calls;
+
+    private boolean counts(Object value) {
+      calls += value.hashCode();
+      return calls > 1;
+    }
+
+    private List<Object> ofLambdas(long step, String text) {
+      LongUnaryOperator stepped = number -> number + step + text.length();
+      Function<Object, Box> boxed = Box::new;
+      Function<String, Integer> length = String::length;
+      Function<Integer, String> digits = Integer::toHexString;
+      Function<Integer, Long> widened = Long::valueOf;
+      Consumer<Object> counted = this::counts;
+      counted.accept(2);
+      List<Shape> shapes = List.of(new Circle(), new Square());
+      return List.of(
+          stepped.applyAsLong(1),
+          boxed.apply(text).hashCode(),
+          length.apply(text),
+          digits.apply(255),
+          widened.apply(3),
+          shapes.stream().map(shape -> shape.named(text)).filter(this::counts).toList(),
+          shapes.stream().map(Shape::sides).toList(),
+          calls);
+    }
+
     @Override
     public List<Object> get() {
       List<Object> values =
@@ -71,41 +122,34 @@ class PrelinkerTest {
           values.forEach(other -> results.add(value.equals(other)));
         }
       }
+      results.addAll(ofLambdas(1L << 40, "text"));
       return results;
     }
   }
 
   /** Loads this test's own classes anew, rewritten. */
   private static final class RewritingLoader extends ClassLoader {
-    final StringBuilder loaded = new StringBuilder();
-
-    private final Prelinker prelinker;
+    final Map<ClassDesc, byte[]> classes;
 
     RewritingLoader() throws IOException {
       super(getPlatformClassLoader());
-      prelinker =
-          new Prelinker(
-              PrelinkerTest.class.getClassLoader(), List.of(parse(Sample.Box.class.getName())));
-    }
-
-    private static ClassModel parse(String name) throws IOException {
-      try (InputStream stream =
-          PrelinkerTest.class.getResourceAsStream("/" + name.replace('.', '/') + ".class")) {
-        return ClassFile.of().parse(stream.readAllBytes());
+      var nest = new ArrayList<ClassModel>();
+      for (Class<?> member : PrelinkerTest.class.getNestMembers()) {
+        String file = "/" + member.getName().replace('.', '/') + ".class";
+        try (InputStream stream = PrelinkerTest.class.getResourceAsStream(file)) {
+          nest.add(ClassFile.of().parse(stream.readAllBytes()));
+        }
       }
+      classes = new Prelinker(PrelinkerTest.class.getClassLoader(), nest).rewrite();
     }
 
     @Override
     protected Class<?> findClass(String name) throws ClassNotFoundException {
-      try {
-        byte[] bytes = prelinker.rewrite(parse(name));
-        if (name.contains("Sample")) {
-          loaded.append(new String(bytes, ISO_8859_1));
-        }
-        return defineClass(name, bytes, 0, bytes.length);
-      } catch (IOException problem) {
-        throw new ClassNotFoundException(name, problem);
+      byte[] bytes = classes.get(ClassDesc.of(name));
+      if (bytes == null) {
+        throw new ClassNotFoundException(name);
       }
+      return defineClass(name, bytes, 0, bytes.length);
     }
   }
 
@@ -114,8 +158,10 @@ class PrelinkerTest {
     var loader = new RewritingLoader();
     Object rewritten = loader.loadClass(Sample.class.getName()).getConstructor().newInstance();
     assertEquals(new Sample().get(), ((Supplier<?>) rewritten).get());
-    for (String helper : List.of("typeSwitch$", "equals$", "hashCode$")) {
-      assertTrue(loader.loaded.indexOf(helper) >= 0, helper);
+    var all = new StringBuilder();
+    loader.classes.values().forEach(bytes -> all.append(new String(bytes, ISO_8859_1)));
+    for (String helper : List.of("typeSwitch$0", "equals$", "hashCode$", "$$LongUnaryOperator")) {
+      assertTrue(all.indexOf(helper) >= 0, helper);
     }
   }
 }
