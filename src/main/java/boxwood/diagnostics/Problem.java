@@ -21,7 +21,6 @@ public enum Problem implements Wording {
   RANGE_INCLUDES_NOTHING("'~= @' includes a bound that is not there; write '~ @'"),
   RANGE_WITHOUT_START("a range cannot start at '@'"),
   RANGE_INDEX_NOT_ALONE("the index of a range must be one variable, without an initializer"),
-  COLON_BEFORE_RANGE("a loop names its element before a ';', as in 'for ({}; range)'"),
   BAD_RANGE_INDEX("the index of a range must be a name or a declaration"),
   OLD_TYPE_CLASS("'{}' is no longer part of Cforall"),
   GRAIN_WITHOUT_LOOP("a grain size must be followed by 'cilk_for'"),
@@ -30,7 +29,7 @@ public enum Problem implements Wording {
   NO_EXPONENT("a hexadecimal floating constant needs an exponent"),
   NO_DIGITS("this constant has no digits"),
   BAD_TUPLE_INDEX("'{}' is not a tuple index"),
-  CAPTURES_WITHOUT_DEFAULT("a closure's captures must start with a lone '=' or '&'"),
+  ANGLE_BRACKETS("type arguments go in parentheses, as in '{}(int)'"),
   TUPLE_OF_ONE("a tuple of one value needs a comma"),
   TYPE_AS_EXPRESSION("expected an expression, but '{}' is a type"),
   DUPLICATE_SPECIFIER("duplicate '{}'"),
@@ -127,7 +126,8 @@ public enum Problem implements Wording {
       "'mutex' applies only to a parameter that is a plain reference, as in 'M & mutex m'"),
   BAD_PRECISE_WIDTH("the width of this type must be from {} to 65535"),
   INFERRED_NOT_POINTER("{} has type '{}', but 'auto *' needs a pointer"),
-  NOTHING_TO_INFER_FROM("a type can be inferred only for a variable with an initializer"),
+  NOTHING_TO_INFER_FROM(
+      "a type can be inferred only for a variable with an initializer; write it out"),
   TYPE_ARGUMENT_COUNT("this type takes {} argument{s}, not {}"),
   LENGTH_EXPECTED("the parameter '{}' takes a length, not a type"),
   TYPE_EXPECTED("the parameter '{}' takes a type, not a value"),
@@ -220,7 +220,10 @@ public enum Problem implements Wording {
   BRACES_FOR_EACH_DIMENSION(
       "an array of constructed objects needs one pair of braces for each dimension"),
   DESIGNATOR_WITH_CONSTRUCTOR("an object with a constructor cannot have a designator"),
-  NESTED_BRACES("a constructor's arguments cannot be in braces of their own"),
+  WRONG_PART_COUNT("this names {} part{s}, but a '{}' has {}"),
+  NOT_DIVISIBLE("only a tuple or a struct can be taken apart, not a '{}'"),
+  RESULT_NARROWED("this returns a '{}', but the first 'return' has made the closure's result '{}'"),
+  OBJECT_AS_VARIABLE_ARGUMENT("a '{}' cannot be passed to the '...' of '{}'"),
   INCOMPLETE_VARIABLE("a variable cannot have the incomplete type '{}'"),
   STATIC_SIZE_UNKNOWN(
       "a variable with static storage must have a size that is known when compiling"),

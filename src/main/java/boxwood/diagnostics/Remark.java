@@ -6,6 +6,7 @@ public enum Remark implements Wording {
   ADD_COMMA("write '[value,]'"),
   ADD_INCLUDE("add '#include <{}>'"),
   ADD_INCLUDE_ABOVE("add '#include <{}>' above it"),
+  ADVICE("{}"),
   ASSERTED_EVER_LARGER("'{}' is asserted here for ever larger types"),
   ASSERTED_HERE("'{}' is asserted here"),
   ASSERTED_IN_TRAIT("'{}' is asserted here, in the trait '{}'"),
@@ -25,6 +26,8 @@ public enum Remark implements Wording {
   CAPTURE_BY_REFERENCE("capture it by reference: '&{}'"),
   CAPTURES_SOMETHING(
       "only a closure that captures nothing is a function pointer; 'function(...)' in <function.hfa> holds any"),
+  CALL_AS_FUNCTION("a function is no member; write '{}(object, ...)'"),
+  CATCH_EVERYTHING("'catch (exception_t *)' catches every exception"),
   CAST_OVERLOADED_ARGUMENTS("cast the overloaded ones"),
   CAST_OVERLOADED_PARTS("cast its overloaded parts"),
   CAST_THE_RESULT("a cast on the result gives it"),
@@ -77,9 +80,15 @@ public enum Remark implements Wording {
   NO_GENERATED_CONSTRUCTORS(
       "a type with a constructor of its own has no generated default or field constructors"),
   OTHER_IS_HERE("the other is here"),
+  PASS_C_STRING("for '%s', 'c_str(...)' gives the text of a string"),
   PASS_REDUCER_ADDRESS("pass a pointer to it, from '__builtin_addressof'"),
   PERMITTED_HERE("that struct permits it"),
   QUALIFY_TYPE("write '{}.{}'"),
+  SHARE_WHAT_MOVES(
+      "a 'function' or a 'dynamic' must be able to copy its object; keep what only moves behind a 'counter_ptr'"),
+  STATE_RESULT("state the result after the parameters, as in '-> {}'"),
+  TYPE_MUST_COPY(
+      "the T of a 'forall(T)' is copied and assigned; for a type that only moves, write a struct or function of its own"),
   TAKE_VA_LIST("take a 'va_list', or pass the value by reference"),
   USE_ARROW("use '->' on a pointer"),
   USE_A_LEAF("use one of its leaves, or a pointer or reference to it"),

@@ -10,6 +10,8 @@ public enum Warning implements Wording {
       "gcc-attributes",
       "with a priority of 200 or less, this may run while the library's objects do not exist"),
   GRAIN_WITH_EQUALS("cilk-grainsize", "write 'grainsize N', without '='"),
+  JOINS_CODE(
+      "char-join", "this joins a number as one char; write 'tostr(number)' or '(char)number'"),
   MAY_NOT_RETURN("return-type", "this function can end without returning its '{}'"),
   NO_MEMBER_DECLARED("superfluous-decl", "this declares no member"),
   OLD_TRAIT_SYNTAX(

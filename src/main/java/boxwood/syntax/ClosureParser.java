@@ -12,15 +12,22 @@ final class ClosureParser extends AreaParser {
     super(grammar);
   }
 
-  /** {@code closure = "[" [("&" | "=") {"," capture}] "]" parameters ["->" type] block} */
+  /**
+   * {@code closure = "[" [("&" | "=" | capture) {"," capture}] "]" [parameters ["mutable"] ["->"
+   * type]] block}
+   */
   Expr closure() {
     Token first = in.next();
     Expr.Holding usual = Expr.Holding.NONE;
-    if (!in.at(TokenKind.RIGHT_BRACKET)) {
-      usual = in.next().kind() == TokenKind.ASSIGN ? Expr.Holding.COPY : Expr.Holding.REFERENCE;
-    }
     var captures = new ArrayList<Expr.Capture>();
     var captured = new ArrayList<Token>();
+    if (in.accept(TokenKind.ASSIGN)) {
+      usual = Expr.Holding.COPY;
+    } else if (in.kind(1) != TokenKind.NAME && in.accept(TokenKind.AMPERSAND)) {
+      usual = Expr.Holding.REFERENCE;
+    } else if (!in.at(TokenKind.RIGHT_BRACKET)) {
+      captures.add(capture(captured));
+    }
     while (in.accept(TokenKind.COMMA)) {
       captures.add(capture(captured));
     }
@@ -28,7 +35,12 @@ final class ClosureParser extends AreaParser {
     int outer = in.descend();
     int scope = names.open();
     try {
-      Shape.Signature signature = grammar.declarators.parameters(null);
+      Shape.Signature signature =
+          in.at(TokenKind.LEFT_BRACE)
+              ? new Shape.Signature(in.from(first), null, List.of(), false, List.of(), false)
+              : grammar.declarators.parameters(null);
+      // Every closure may change its copies.
+      in.acceptName("mutable");
       if (signature.oldStyle()) {
         throw grammar.specifiers.unknownType(signature.names().getFirst());
       }

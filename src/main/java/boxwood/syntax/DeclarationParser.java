@@ -1,5 +1,6 @@
 package boxwood.syntax;
 
+import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
@@ -159,6 +160,9 @@ final class DeclarationParser extends AreaParser {
         return distribution(head);
       }
       checkImplicitInt(place, head);
+    }
+    if ((place == Place.BLOCK || place == Place.CONTROL) && grammar.parts.startsAfter(base)) {
+      return finish(place, head, base, grammar.parts.declarators(base));
     }
     var declarators = new ArrayList<Decl.Declarator>();
     boolean inlineMember = place == Place.MEMBER && head.has(Storage.INLINE);
@@ -349,6 +353,9 @@ final class DeclarationParser extends AreaParser {
   /** {@code specifiers declarator {declaration} ["with" "(" operand,+ ")"] block} */
   private Decl functionDefinition(Head head, TypeSyntax base, Shape shape) {
     Span heading = in.from(head.first);
+    if (head.has(Storage.AUTO) && !head.hasType && !head.first.inC()) {
+      in.report(Diagnostic.error(heading, Problem.NOTHING_TO_INFER_FROM));
+    }
     Shape.Signature signature = (Shape.Signature) shape.steps.getFirst();
     boolean outer = grammar.tags.underForall;
     grammar.tags.underForall = false;

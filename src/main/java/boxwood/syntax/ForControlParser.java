@@ -21,7 +21,12 @@ import java.util.List;
  * {@code basetypeof(2) i = 2; i < n; i += 3}.
  */
 final class ForControlParser extends AreaParser {
-  record Header(List<Stmt> setup, @Nullable Expr condition, @Nullable Expr step) {}
+  /** {@code parts} declare the parts of elements, at the start of each round. */
+  record Header(List<Stmt> setup, @Nullable Expr condition, @Nullable Expr step, List<Stmt> parts) {
+    Header(List<Stmt> setup, @Nullable Expr condition, @Nullable Expr step) {
+      this(setup, condition, step, List.of());
+    }
+  }
 
   /** A loop variable, with its declaration if the program wrote one. */
   private record Index(Span at, String name, @Nullable Decl.Declaration declaration) {
@@ -46,12 +51,14 @@ final class ForControlParser extends AreaParser {
     Token first = in.expect(TokenKind.LEFT_PAREN);
     int outer = in.descend();
     var setup = new ArrayList<Stmt>();
+    var parts = new ArrayList<Stmt>(0);
     Expr condition = null;
     Expr step = null;
     for (boolean more = !in.at(TokenKind.RIGHT_PAREN); more; more = in.accept(TokenKind.COLON)) {
       in.descend();
       Header part = control();
       setup.addAll(part.setup);
+      parts.addAll(part.parts);
       if (part.condition != null) {
         condition =
             condition == null
@@ -64,7 +71,7 @@ final class ForControlParser extends AreaParser {
     }
     in.expect(TokenKind.RIGHT_PAREN);
     in.ascend(outer);
-    return new Header(setup, condition, step);
+    return new Header(setup, condition, step, parts);
   }
 
   /** The number of semicolons tells a C control from a range with or without an index. */
@@ -86,9 +93,12 @@ final class ForControlParser extends AreaParser {
     if (semicolons >= 2 || in.peek().inC()) {
       return classic();
     }
+    if (semicolons == 0 && isDeclarationBeforeColon(end)) {
+      in.reread(end, TokenKind.SEMICOLON);
+      return control();
+    }
     markDirections(end);
     if (semicolons == 0) {
-      refuseDeclarationBeforeColon(end);
       return range(
           new Index(in.span(in.peek()), "?index".concat(Integer.toString(hiddenIndices++)), null),
           false);
@@ -101,22 +111,31 @@ final class ForControlParser extends AreaParser {
     if (bare) {
       names.declare(name, Meaning.VALUE);
     }
-    return header;
+    Decl.Declaration written = index.declaration;
+    if (written == null || written.declarators().size() == 1) {
+      return header;
+    }
+    List<Decl.Declarator> parts = written.declarators().subList(1, written.declarators().size());
+    var declaration =
+        new Decl.Declaration(written.at(), written.specifiers(), written.base(), parts);
+    return new Header(
+        header.setup,
+        header.condition,
+        header.step,
+        List.of(new Stmt.Declare(written.at(), declaration)));
   }
 
   /** C++ writes {@code for (auto x : range)}. */
-  private void refuseDeclarationBeforeColon(int end) {
-    if (end >= 2
-        && in.kind(end) == TokenKind.COLON
-        && in.kind(end - 1) == TokenKind.NAME
-        && in.kind(end - 2) != TokenKind.ENUM
-        && in.kind(1) != TokenKind.DOT
-        && lookahead.startsSpecifiers(0)
-        && !lookahead.startsSpecifiers(end - 1)
-        && !in.peek().word().everMember) {
-      throw new Rejection(
-          in.span(in.peek(end)), Problem.COLON_BEFORE_RANGE, in.peek(end - 1).text());
+  private boolean isDeclarationBeforeColon(int end) {
+    if (end < 2 || in.kind(end) != TokenKind.COLON || !lookahead.startsSpecifiers(0)) {
+      return false;
     }
+    return in.kind(end - 1) == TokenKind.RIGHT_BRACKET
+        || (in.kind(end - 1) == TokenKind.NAME
+            && in.kind(end - 2) != TokenKind.ENUM
+            && in.kind(1) != TokenKind.DOT
+            && !lookahead.startsSpecifiers(end - 1)
+            && !in.peek().word().everMember);
   }
 
   private int endOfControl() {
@@ -177,17 +196,25 @@ final class ForControlParser extends AreaParser {
   }
 
   private Index declaredIndex() {
-    if (!lookahead.startsDeclaration()) {
+    boolean isDeclared = lookahead.startsDeclaration();
+    if (!isDeclared && !in.at(TokenKind.LEFT_BRACKET)) {
       throw new Rejection(in.span(in.peek()), Problem.BAD_RANGE_INDEX);
     }
-    Decl written = grammar.declarations.control();
-    if (written instanceof Decl.Declaration declaration && declaration.declarators().size() == 1) {
+    Decl written = isDeclared ? grammar.declarations.control() : grammar.parts.loopIndex();
+    if (written instanceof Decl.Declaration declaration && declaresOneObject(declaration)) {
       Decl.Declarator variable = declaration.declarators().getFirst();
       if (variable.name() != null && variable.initializer() == null) {
         return new Index(variable.at(), variable.name(), declaration);
       }
     }
     throw new Rejection(written.at(), Problem.RANGE_INDEX_NOT_ALONE);
+  }
+
+  private static boolean declaresOneObject(Decl.Declaration declaration) {
+    List<Decl.Declarator> all = declaration.declarators();
+    return all.size() == 1
+        || (!all.isEmpty()
+            && all.getLast().initializer() instanceof Init.Single(Span _, Expr.Part _));
   }
 
   /**
@@ -210,12 +237,17 @@ final class ForControlParser extends AreaParser {
     Expr low = NumberLiteral.zero(in.span(first));
     Expr high = written;
     Expr stride = NumberLiteral.one(index.at);
+    boolean isStrideTyped = false;
     boolean hasLow = !leading && (in.at(TokenKind.DIRECTION) || in.at(TokenKind.TILDE));
     if (hasLow) {
       direction = direction();
       low = written;
       high = bound();
-      stride = in.accept(TokenKind.TILDE) ? bound() : stride;
+      if (in.accept(TokenKind.TILDE)) {
+        int strideStart = in.position();
+        stride = bound();
+        isStrideTyped = namesNoIndex(index, strideStart);
+      }
     }
     Span at = in.from(first);
     Expr start = direction.down ? high : low;
@@ -229,7 +261,11 @@ final class ForControlParser extends AreaParser {
     if (!named && (stride == null || (limit == null && !direction.down))) {
       throw new Rejection(at, Problem.RANGE_WITHOUT_INDEX);
     }
-    Stmt.Declare counting = declare(index, typeOfBound(written == null ? start : written), start);
+    Stmt.Declare counting =
+        declare(
+            index,
+            typeOfIndex(written == null ? start : written, isStrideTyped ? stride : null),
+            start);
     Expr test =
         limit == null ? null : new Expr.Operation(at, direction.test, List.of(index.use(), limit));
     Operator move = direction.down ? Operator.SUBTRACT_ASSIGN : Operator.ADD_ASSIGN;
@@ -282,6 +318,39 @@ final class ForControlParser extends AreaParser {
 
   private static Expr call(Span at, Protocol function, List<Expr> arguments) {
     return new Expr.Call(at, new Expr.Name(at, function.identifier()), arguments);
+  }
+
+  /** Whether the tokens since {@code start} can be read before the loop's indices are declared. */
+  private boolean namesNoIndex(Index index, int start) {
+    for (int ahead = start - in.position(); ahead < 0; ahead++) {
+      Word word = in.peek(ahead).word();
+      if (in.kind(ahead) == TokenKind.NAME
+          && (word.text.equals(index.name)
+              || (word.meaning == Meaning.UNDECLARED && !word.everMember))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** An integer constant gives way to a floating step, with which an int would never move. */
+  private static TypeSyntax typeOfIndex(Expr bound, @Nullable Expr stride) {
+    if (!(bound instanceof Expr.IntegerLiteral)
+        || stride == null
+        || stride instanceof Expr.IntegerLiteral) {
+      return typeOfBound(bound);
+    }
+    Span at = stride.at();
+    Expr sum = new Expr.Operation(at, Operator.ADD, List.of(bound, stride));
+    var choices = new ArrayList<Expr.Association>();
+    for (TypeSyntax.Keyword floating :
+        List.of(
+            TypeSyntax.Keyword.FLOAT, TypeSyntax.Keyword.DOUBLE, TypeSyntax.Keyword.LONG_DOUBLE)) {
+      choices.add(new Expr.Association(new TypeSyntax.Basic(at, floating, false), sum));
+    }
+    // The sign makes an int of 0 and 1.
+    choices.add(new Expr.Association(null, new Expr.Operation(at, Operator.PLUS, List.of(bound))));
+    return typeOfBound(new Expr.Generic(at, sum, choices));
   }
 
   private static TypeSyntax typeOfBound(Expr bound) {

@@ -18,6 +18,7 @@ final class Grammar {
   final PostfixParser postfixes;
   final PrimaryParser primaries;
   final ClosureParser closures;
+  final PartsParser parts;
   final StatementParser statements;
   final ForControlParser forControls;
   final ConcurrencyParser concurrency;
@@ -40,6 +41,7 @@ final class Grammar {
     postfixes = new PostfixParser(this);
     primaries = new PrimaryParser(this);
     closures = new ClosureParser(this);
+    parts = new PartsParser(this);
     statements = new StatementParser(this);
     forControls = new ForControlParser(this);
     concurrency = new ConcurrencyParser(this);

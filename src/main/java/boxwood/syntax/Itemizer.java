@@ -35,7 +35,7 @@ final class Itemizer {
    * These only describe a call. By any other of its own marks, the compiler may find a function.
    */
   private static final Set<String> PASSIVE_MARKS =
-      Set.of("cfa_borrows", "cfa_contained", "cfa_transient", "cfa_window");
+      Set.of("cfa_borrows", "cfa_contained", "cfa_joins_code", "cfa_transient", "cfa_window");
 
   /** An open block such as {@code static inline forall(T) { ... }}. */
   private record Block(Item start, boolean isStatic) {}

@@ -130,6 +130,8 @@ final class Lexer {
     Word word = identifier();
     if ((text[at] == '"' || text[at] == '\'') && isEncodingPrefix(word.text)) {
       quoted(start);
+    } else if (!inC && word.kind.group == TokenKind.Group.CFORALL && count > 0) {
+      add(ContextualKeywords.kindOf(word.kind, tokens[count - 1].kind(), text, at), start, word);
     } else {
       add(inC ? word.kindInC : word.kind, start, word);
     }

@@ -70,16 +70,41 @@ final class Lookahead {
     boolean hasDefault =
         (first == TokenKind.AMPERSAND || first == TokenKind.ASSIGN)
             && (second == TokenKind.COMMA || second == TokenKind.RIGHT_BRACKET);
-    return (first == TokenKind.RIGHT_BRACKET || hasDefault)
-        && !in.peek(ahead).inC()
-        && startsClosureBody(in.after(ahead));
+    int rest = in.after(ahead);
+    if (in.peek(ahead).inC()) {
+      return false;
+    }
+    if (first == TokenKind.RIGHT_BRACKET || hasDefault) {
+      return in.kind(rest) == TokenKind.LEFT_BRACE || startsClosureBody(rest);
+    }
+    if (in.kind(rest) == TokenKind.LEFT_BRACE) {
+      // `[a, b]{ 1, 2 }` constructs a tuple.
+      return holdsStatement(rest) && !startsSpecifiers(ahead + 1);
+    }
+    // `[&a, &b](n)->member` calls one.
+    return startsClosureBody(rest)
+        && !startsSpecifiers(ahead + 1)
+        && (startsSpecifiers(rest + 1)
+            || in.kind(rest + 1) == TokenKind.RIGHT_PAREN
+            || rest - ahead == (first == TokenKind.AMPERSAND ? 4 : 3));
+  }
+
+  private boolean holdsStatement(int brace) {
+    for (int ahead = brace + 1; ahead < in.after(brace); ahead++) {
+      if (in.kind(ahead) == TokenKind.SEMICOLON) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether parameters come next, and then a body or a result. */
-  boolean startsClosureBody(int ahead) {
+  private boolean startsClosureBody(int ahead) {
     TokenKind after = in.kind(in.after(ahead));
     return in.kind(ahead) == TokenKind.LEFT_PAREN
-        && (after == TokenKind.LEFT_BRACE || after == TokenKind.ARROW);
+        && (after == TokenKind.LEFT_BRACE
+            || after == TokenKind.ARROW
+            || in.peek(in.after(ahead)).isName("mutable"));
   }
 
   private boolean startsBracketedType(int ahead) {

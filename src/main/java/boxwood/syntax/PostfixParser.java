@@ -107,7 +107,9 @@ final class PostfixParser extends AreaParser {
   private Expr argument() {
     Token first = in.peek();
     if (!in.accept(TokenKind.QUESTION)) {
-      return grammar.expressions.assignment();
+      return grammar.expressions.startsList()
+          ? grammar.expressions.list()
+          : grammar.expressions.assignment();
     }
     if (!in.accept(TokenKind.NAME)) {
       return new Expr.Unsupported(in.from(first), "'?' as an argument");
@@ -119,8 +121,13 @@ final class PostfixParser extends AreaParser {
 
   private Expr subscript(Token first, Expr array) {
     Token open = in.next();
-    List<Expr> indices =
-        open.inC() ? List.of(grammar.expressions.expression()) : grammar.primaries.components();
+    List<Expr> indices;
+    if (grammar.expressions.startsList()) {
+      indices = List.of(grammar.expressions.list());
+    } else {
+      indices =
+          open.inC() ? List.of(grammar.expressions.expression()) : grammar.primaries.components();
+    }
     in.expect(TokenKind.RIGHT_BRACKET);
     Expr index = indices.size() == 1 ? indices.getFirst() : new Expr.Tuple(in.from(open), indices);
     return new Expr.Operation(in.from(first), Operator.SUBSCRIPT, List.of(array, index));

@@ -62,7 +62,9 @@ final class PrimaryParser extends AreaParser {
       return qualifiedName();
     }
     if (onlyType && !word.everMember) {
-      throw new Rejection(in.span(first), Problem.TYPE_AS_EXPRESSION, word.text);
+      Diagnostic error = Diagnostic.error(in.span(first), Problem.TYPE_AS_EXPRESSION, word.text);
+      boolean constructs = in.kind(1) == TokenKind.LEFT_BRACE || in.kind(1) == TokenKind.LEFT_PAREN;
+      throw new Rejection(constructs ? error.withHint(Remark.WRITE_COMPOUND_LITERAL) : error);
     }
     return new Expr.Name(in.span(in.next()), word.text);
   }
@@ -107,16 +109,6 @@ final class PrimaryParser extends AreaParser {
 
   /** {@code "[" assignment "," [assignment,+ [","]] "]"} */
   private Expr tuple() {
-    int parameters = in.after(0);
-    boolean takesTypes =
-        lookahead.startsSpecifiers(parameters + 1)
-            || in.kind(parameters + 1) == TokenKind.RIGHT_PAREN;
-    boolean listsOne = parameters == (in.kind(1) == TokenKind.AMPERSAND ? 4 : 3);
-    if (lookahead.startsClosureBody(parameters) && (takesTypes || listsOne)) {
-      throw new Rejection(
-          Diagnostic.error(in.span(in.peek(1)), Problem.CAPTURES_WITHOUT_DEFAULT)
-              .withHint(Remark.WRITE_DEFAULT_CAPTURE));
-    }
     Token first = in.next();
     if (in.accept(TokenKind.COMMA)) {
       in.expect(TokenKind.RIGHT_BRACKET);

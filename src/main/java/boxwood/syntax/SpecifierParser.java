@@ -214,6 +214,9 @@ final class SpecifierParser extends AreaParser {
 
   /** {@code named = name ["(" operand,* ")"]} */
   private TypeSyntax.Named named() {
+    if (in.kind(1) == TokenKind.LESS && in.peek().word().everGeneric) {
+      throw new Rejection(in.span(in.peek(1)), Problem.ANGLE_BRACKETS, in.peek().text());
+    }
     Token name = in.expectName();
     List<Operand> arguments = startsArguments(name) ? grammar.expressions.operands() : null;
     return new TypeSyntax.Named(in.from(name), name.text(), arguments);

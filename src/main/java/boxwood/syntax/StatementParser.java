@@ -1,8 +1,10 @@
 package boxwood.syntax;
 
+import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Remark;
 import boxwood.syntax.tree.AttributeSyntax;
 import boxwood.syntax.tree.Decl;
 import boxwood.syntax.tree.Expr;
@@ -35,6 +37,7 @@ final class StatementParser extends AreaParser {
   }
 
   private Stmt blockItem() {
+    recognizeReport();
     if (in.at(TokenKind.DIRECTIVE)
         ? !startsGoverned()
         : (!startsLabel() && lookahead.startsDeclaration())) {
@@ -42,6 +45,26 @@ final class StatementParser extends AreaParser {
       return new Stmt.Declare(declaration.at(), declaration);
     }
     return unscopedStatement();
+  }
+
+  /** {@code report} is {@code throwResume}, unless the program uses the word as a name. */
+  private void recognizeReport() {
+    Token first = in.peek();
+    if (!first.isName("report") || first.inC()) {
+      return;
+    }
+    Names.Meaning meaning = first.word().meaning;
+    boolean isFree = meaning == Names.Meaning.UNDECLARED && !first.word().everMember;
+    boolean raises =
+        switch (in.kind(1)) {
+          case NAME -> meaning == Names.Meaning.UNDECLARED || meaning == Names.Meaning.VALUE;
+          case LEFT_PAREN -> isFree || in.kind(in.after(1)) == TokenKind.LEFT_BRACE;
+          case SEMICOLON, STAR -> isFree;
+          default -> false;
+        };
+    if (raises) {
+      in.reread(0, TokenKind.THROW_RESUME);
+    }
   }
 
   private boolean startsLabel() {
@@ -52,6 +75,7 @@ final class StatementParser extends AreaParser {
   Stmt statement() {
     int outer = in.descend();
     int scope = names.open();
+    recognizeReport();
     Stmt statement = unscopedStatement();
     names.close(scope);
     in.ascend(outer);
@@ -99,6 +123,11 @@ final class StatementParser extends AreaParser {
 
   private Stmt expressionStatement() {
     Token first = in.peek();
+    if (first.isName("cilk_for") && first.word().meaning == Names.Meaning.UNDECLARED) {
+      throw new Rejection(
+          Diagnostic.error(in.span(first), Problem.UNDECLARED, first.text())
+              .withHint(Remark.ADD_INCLUDE, "cilk/cilk.h"));
+    }
     Expr value = grammar.expressions.expression();
     in.expectSemicolon();
     return new Stmt.Evaluate(in.from(first), value);
@@ -165,7 +194,7 @@ final class StatementParser extends AreaParser {
     Stmt statement =
         switch (first.kind()) {
           case IF -> ifStatement(first);
-          case WHILE -> loop(first, control(true), null);
+          case WHILE -> loop(first, control(true), null, List.of());
           case DO -> doStatement(first);
           default -> forStatement(first);
         };
@@ -183,7 +212,8 @@ final class StatementParser extends AreaParser {
   Stmt.Loop forStatement(Token first) {
     boolean isEmpty = in.kind(1) == TokenKind.RIGHT_PAREN;
     ForControlParser.Header header = grammar.forControls.header();
-    Stmt.Loop loop = loop(first, new Control(header.setup(), header.condition()), header.step());
+    Stmt.Loop loop =
+        loop(first, new Control(header.setup(), header.condition()), header.step(), header.parts());
     if (isEmpty || header.condition() != null || loop.otherwise() == null) {
       return loop;
     }
@@ -198,8 +228,13 @@ final class StatementParser extends AreaParser {
         loop.otherwise());
   }
 
-  private Stmt.Loop loop(Token first, Control control, @Nullable Expr step) {
+  private Stmt.Loop loop(Token first, Control control, @Nullable Expr step, List<Stmt> parts) {
     Stmt body = statement();
+    if (!parts.isEmpty()) {
+      var statements = new ArrayList<>(parts);
+      statements.add(body);
+      body = new Stmt.Block(body.at(), statements);
+    }
     Stmt otherwise =
         !first.inC() && first.kind() != TokenKind.COFOR && in.accept(TokenKind.ELSE)
             ? statement()
@@ -351,6 +386,9 @@ final class StatementParser extends AreaParser {
     int scope = names.open();
     Token first = in.next();
     in.next();
+    if (in.at(TokenKind.ELLIPSIS)) {
+      throw new Rejection(in.expected("a type").diagnostic().withHint(Remark.CATCH_EVERYTHING));
+    }
     TypeSyntax.Parameter parameter = grammar.declarators.parameter(new ArrayList<>());
     Expr condition = in.accept(TokenKind.SEMICOLON) ? grammar.expressions.conditional() : null;
     in.expect(TokenKind.RIGHT_PAREN);

@@ -182,7 +182,7 @@ enum TokenKind {
   WITH(Group.CFORALL, "with"),
   TRY(Group.CFORALL, "try"),
   THROW(Group.CFORALL, "throw"),
-  THROW_RESUME(Group.CFORALL, "throwResume", "report"),
+  THROW_RESUME(Group.CFORALL, "throwResume"),
   ENABLE(Group.CFORALL, "enable", "disable"),
   SUSPEND(Group.CFORALL, "suspend"),
   WHEN(Group.CFORALL, "when"),

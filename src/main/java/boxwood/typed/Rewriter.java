@@ -26,7 +26,8 @@ public class Rewriter {
   protected final Term partsOf(Term term) {
     return switch (term) {
       case Term.Load load -> new Term.Load(load.variable());
-      case Term.Call call -> new Term.Call(call.at(), call.use(), arguments(call.arguments()));
+      case Term.Call call ->
+          call.with(call.use(), call.ordered(terms(call.ordered(call.arguments()))));
       case Term.IndirectCall call -> {
         List<Term> arguments = arguments(call.arguments());
         yield new Term.IndirectCall(call.at(), call.type(), term(call.pointer()), arguments);

@@ -49,11 +49,25 @@ public sealed interface Term {
   record FunctionAddress(Type type, Use use) implements Term {}
 
   /**
-   * Arguments are evaluated right to left, one for each declared parameter and then those for
-   * {@code ...}. A {@link Temporary} argument is the parameter object itself, which its destructor
-   * finds as the callee left it; any other argument is an image that the callee may change freely.
+   * Arguments are evaluated right to left unless it says otherwise. There is one for each declared
+   * parameter and then those for {@code ...}. A {@link Temporary} argument is the parameter object
+   * itself, which its destructor finds as the callee left it; any other argument is an image that
+   * the callee may change freely.
    */
-  public record Call(Span at, Use use, List<Term> arguments) implements Term {
+  public record Call(Span at, Use use, List<Term> arguments, boolean leftToRight) implements Term {
+    public Call(Span at, Use use, List<Term> arguments) {
+      this(at, use, arguments, false);
+    }
+
+    public Call with(Use other, List<Term> others) {
+      return new Call(at, other, others, leftToRight);
+    }
+
+    /** Turns a list in the order of the arguments into that of their evaluation, or back. */
+    public <T> List<T> ordered(List<T> items) {
+      return leftToRight ? items : items.reversed();
+    }
+
     @Override
     public Type type() {
       return use.type().result();

@@ -21,7 +21,7 @@ public class Walk {
           Term.LabelAddress _,
           Term.TypeIdentity _ -> {}
       case Term.Call call -> {
-        terms(call.arguments().reversed());
+        terms(call.ordered(call.arguments()));
         use(call.use());
       }
       case Term.Dereference object -> term(object.pointer());

@@ -47,6 +47,7 @@ public enum LibraryItem {
   CANCELLATION("coroutine.hfa"),
   DESCRIPTOR("allocatable.hfa"),
   EXTENDS("allocatable.hfa"),
+  LEAF("memory.hfa"),
   MOVE_OUT("move.hfa"),
   TAKE("vector.hfa"),
 

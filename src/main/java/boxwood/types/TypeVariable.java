@@ -17,6 +17,7 @@ public final class TypeVariable implements Type {
   private final boolean open;
   private boolean sized;
   private boolean range;
+  private boolean admitsConst;
 
   public TypeVariable(String name, Kind kind, boolean sized) {
     this(name, kind, sized, false);
@@ -32,6 +33,7 @@ public final class TypeVariable implements Type {
   public TypeVariable openCopy() {
     var copy = new TypeVariable(name, kind, sized, true);
     copy.range = range;
+    copy.admitsConst = admitsConst;
     return copy;
   }
 
@@ -71,5 +73,17 @@ public final class TypeVariable implements Type {
 
   public void makeRange() {
     range = true;
+  }
+
+  /**
+   * Whether a reference to it takes a reference to a const object too. So the library needs only
+   * one form of each function that walks a range or calls a closure.
+   */
+  public boolean admitsConst() {
+    return admitsConst;
+  }
+
+  public void admitConst() {
+    admitsConst = true;
   }
 }

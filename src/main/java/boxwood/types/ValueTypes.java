@@ -1,7 +1,9 @@
 package boxwood.types;
 
 import boxwood.diagnostics.SourceText;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What {@code cfa_value} promises of a struct: that a copy is as good as its original, that an
@@ -107,6 +109,24 @@ public final class ValueTypes {
    */
   public static boolean ownsErased(Type type) {
     return Types.isItem(type, LibraryItem.FUNCTION) || Types.isItem(type, LibraryItem.DYNAMIC);
+  }
+
+  /** Whether it holds, in itself or in a container, an object whose copy constructor is deleted. */
+  public static boolean holdsUncopyable(Type type) {
+    return holdsUncopyable(type, new HashSet<>());
+  }
+
+  private static boolean holdsUncopyable(Type type, Set<Type> seen) {
+    List<Type> held = parts(type);
+    if (type.bare() instanceof Type.Instance instance) {
+      Aggregate aggregate = instance.aggregate();
+      if (aggregate.hasWrittenCopy()) {
+        held = isMarked(aggregate) ? instance.arguments() : List.of();
+      } else if (aggregate.hasDeletedCopy()) {
+        return true;
+      }
+    }
+    return seen.add(type) && held.stream().anyMatch(part -> holdsUncopyable(part, seen));
   }
 
   /** The types of the objects that one of this type holds in itself. */

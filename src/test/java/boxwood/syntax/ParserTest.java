@@ -113,7 +113,7 @@ class ParserTest {
   void systemHeadersAreC() {
     String body = "if (a) while (b) s; else t;";
     assertNull(((Stmt.If) lastStatement("", body)).otherwise());
-    String header = "# 1 \"/usr/include/c.h\" 1 3\ntypedef float _Float32; int with, thread;";
+    String header = "# 1 \"/usr/include/c.h\" 1 3\ntypedef float _Float32; int virtual, thread;";
     assertEquals(1, parse(header).size());
     assertNotNull(((Stmt.If) lastStatement(header, body)).otherwise());
   }
@@ -125,7 +125,7 @@ class ParserTest {
             "2: expected an expression before ';'",
             "3: unknown type name 'Missing'",
             "4: expected ';' before 'return'",
-            "7: expected a name before 'with'"),
+            "7: expected a name before 'virtual'"),
         errors(
             """
             int f() {

@@ -6,6 +6,7 @@ import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Remark;
+import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Decl;
 import boxwood.syntax.tree.ForallSyntax;
@@ -109,11 +110,25 @@ final class Clauses {
       types.add(assertion.type());
       assertions.add(assertion);
       site.scope().noteAsserted(assertion.name());
-      if (Protocol.ITERATE.is(assertion.name())
-          && assertion.witnessType().parameters().size() == 1
-          && assertion.witnessType().parameters().getFirst() instanceof Type.Reference(Type target)
-          && target.bare() instanceof TypeVariable variable) {
+      noteRole(assertion);
+    }
+  }
+
+  /** Marks the variable that the assertion makes a range or a callable. */
+  private static void noteRole(Assertion assertion) {
+    boolean iterates = Protocol.ITERATE.is(assertion.name());
+    if (!iterates && !assertion.name().equals(Operator.CALL.identifier())) {
+      return;
+    }
+    List<Type> parameters = assertion.witnessType().parameters();
+    if (!parameters.isEmpty()
+        && parameters.getFirst() instanceof Type.Reference(Type target)
+        && target.bare() instanceof TypeVariable variable) {
+      if (iterates && parameters.size() == 1) {
         variable.makeRange();
+      }
+      if (assertion.at().origin() == SourceText.Origin.LIBRARY) {
+        variable.admitConst();
       }
     }
   }

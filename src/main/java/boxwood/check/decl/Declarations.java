@@ -221,7 +221,7 @@ public final class Declarations {
         && declaration.declarators().getFirst().type() instanceof TypeSyntax.Polymorphic;
   }
 
-  private static boolean isAuto(TypeSyntax specifier) {
+  static boolean isAuto(TypeSyntax specifier) {
     return specifier instanceof TypeSyntax.Basic basic
         && basic.keyword() == TypeSyntax.Keyword.AUTO;
   }

@@ -22,7 +22,7 @@ final class InferredTypes {
       boolean isUnit = object.bare() instanceof Basic basic && basic.isUnit();
       return under(reference.target(), isUnit ? Basic.INT : object, initializer);
     }
-    return under(declared, terms.valueType(initializer), initializer);
+    return under(declared, terms.inferredType(initializer), initializer);
   }
 
   /** Takes off the pointers that the declarator will put back. */

@@ -129,6 +129,9 @@ public final class ObjectDeclarations {
     }
     // A variable is not seen in its own initializer, unless the name could mean nothing else.
     boolean isNew = entry == fresh && declarator.name() != null;
+    if (variable.owner() != null && Declarations.isAuto(InferredTypes.core(declarator.type()))) {
+      entry.hideEveryType();
+    }
     boolean early =
         isNew && (declarator.initializer() == null || site.scope().lookup(name).isEmpty());
     if (early) {

@@ -5,6 +5,7 @@ import boxwood.check.resolve.LifetimeCalls;
 import boxwood.check.state.Frame;
 import boxwood.check.state.Site;
 import boxwood.diagnostics.Nullable;
+import boxwood.diagnostics.Outcome;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Span;
@@ -16,6 +17,7 @@ import boxwood.typed.Term;
 import boxwood.typed.Variable;
 import boxwood.types.Basic;
 import boxwood.types.Type;
+import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.List;
 
@@ -49,6 +51,18 @@ final class CompoundLiterals {
     Type type = Types.unqualified(Types.referent(written));
     return Reading.of(
         type, false, _ -> temporary(site.frame().local(at, "literal", type), list.items()));
+  }
+
+  /** The list as an argument, which takes the type of its parameter. */
+  Reading argument(Expr.Listed list) {
+    Type any = new TypeVariable("{ ... }", TypeVariable.Kind.OBJECT, false).openCopy();
+    return Reading.of(
+        any,
+        false,
+        outcome -> {
+          Outcome<Type> type = Outcome.trial(() -> outcome.apply(any));
+          return listed(list, type.holds() ? type.orReject() : null).build(outcome);
+        });
   }
 
   Term temporary(Variable variable, Init.Braced items) {

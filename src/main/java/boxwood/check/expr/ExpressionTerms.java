@@ -65,7 +65,10 @@ public final class ExpressionTerms {
 
   /** The type of an expression, which is not evaluated. */
   public Type typeOf(Expr expr) {
-    Reading reading = site.frame().withoutEvaluating(() -> settle(expr));
+    return typeOf(expr, site.frame().withoutEvaluating(() -> settle(expr)));
+  }
+
+  private Type typeOf(Expr expr, Reading reading) {
     site.reporter().observer().mentionUnbuilt(expr, reading);
     Type type = Types.isOpen(reading.type()) ? reading.term(expr.at()).type() : reading.type();
     // As in C, typeof(*p) is the object's type, and a comma gives a plain value.
@@ -81,8 +84,49 @@ public final class ExpressionTerms {
 
   /** The type that a variable must have to hold the expression's value. */
   public Type valueType(Expr expr) {
-    Type type = Types.decay(Types.referent(typeOf(expr))).bare();
+    return valueType(typeOf(expr));
+  }
+
+  private static Type valueType(Type written) {
+    Type type = Types.decay(Types.referent(written)).bare();
     return type instanceof Basic basic && basic.isUnit() ? Basic.INT : type;
+  }
+
+  /**
+   * As {@link #valueType}, for {@code auto} and its kin. A reading with a value comes before one
+   * without, and arithmetic means what it does in C, where two chars add up to an int.
+   */
+  public Type inferredType(Expr expr) {
+    Reading reading =
+        site.frame()
+            .withoutEvaluating(() -> chooser.settle(expr.at(), valued(expr, readings(expr))));
+    Type type = valueType(typeOf(expr, reading));
+    return isArithmetic(expr, reading) ? ((Basic) type).promoted() : type;
+  }
+
+  private static List<Reading> valued(Expr expr, List<Reading> all) {
+    if (all.size() == 1) {
+      return all;
+    }
+    List<Reading> best = all.stream().filter(reading -> isArithmetic(expr, reading)).toList();
+    boolean joinsCharacters =
+        !best.isEmpty()
+            && best.getFirst().origin().operands().stream()
+                .allMatch(operand -> Types.referent(operand.type()).bare() instanceof Basic);
+    if (!joinsCharacters) {
+      best = all.stream().filter(reading -> !Types.isVoid(reading.type())).toList();
+    }
+    return best.isEmpty() ? all : best;
+  }
+
+  private static boolean isArithmetic(Expr expr, Reading reading) {
+    return expr instanceof Expr.Operation operation
+        && !operation.operator().isAssignment()
+        && !operation.operator().isStep()
+        && Pruning.isIntrinsic(reading)
+        && !reading.lvalue()
+        && reading.type() instanceof Basic basic
+        && basic.isArithmetic();
   }
 
   public Term converted(Expr expr, Type target) {

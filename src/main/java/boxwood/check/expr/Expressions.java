@@ -8,6 +8,7 @@ import boxwood.check.resolve.Members;
 import boxwood.check.resolve.NameReadings;
 import boxwood.check.resolve.Pruning;
 import boxwood.check.resolve.ReadingChooser;
+import boxwood.check.resolve.WrittenOrder;
 import boxwood.check.scope.Entry;
 import boxwood.check.scope.Scope;
 import boxwood.check.state.Site;
@@ -25,6 +26,7 @@ import boxwood.types.Cost;
 import boxwood.types.Enumeration;
 import boxwood.types.Keywords;
 import boxwood.types.Type;
+import boxwood.types.TypeVariable;
 import boxwood.types.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -36,6 +38,9 @@ public final class Expressions {
 
   private final Site site;
   @Nullable private final Reading selected;
+
+  /** The left operand of the {@code |} that is being read. */
+  @Nullable private Expr startOfChain;
 
   public Expressions(Site site) {
     this(site, null);
@@ -95,7 +100,10 @@ public final class Expressions {
                   new Type.Array(
                       Keywords.basic(at, literal.element()), new Type.Constant(literal.length())),
                   literal.spelling()));
-      case Expr.Operation operation -> operation(operation, target);
+      case Expr.Operation operation ->
+          operation.operator() == Operator.OR
+              ? chain(operation, target)
+              : operation(operation, target);
       case Expr.Call call -> call(call, target);
       case Expr.Member member ->
           pruned(expr, new Members(site, at).named(interpret(member.object()), member.name()));
@@ -103,6 +111,9 @@ public final class Expressions {
           pruned(
               expr,
               new Members(site, at).component(interpret(component.tuple()), component.index()));
+      case Expr.Part part ->
+          new Members(site, at)
+              .part(direct(part.whole(), null).getFirst(), part.index(), part.count());
       case Expr.Selection selection ->
           pruned(
               expr,
@@ -140,7 +151,10 @@ public final class Expressions {
   List<List<Reading>> interpretAll(List<Expr> exprs) {
     var all = new ArrayList<List<Reading>>(exprs.size());
     for (Expr expr : exprs) {
-      all.add(interpret(expr));
+      all.add(
+          expr instanceof Expr.Listed list
+              ? List.of(new CompoundLiterals(site, list.at()).argument(list))
+              : interpret(expr));
     }
     return all;
   }
@@ -157,8 +171,41 @@ public final class Expressions {
         return generic;
       }
     }
-    return new Calls(site, call.at())
-        .byName(name.name(), receiving(Operator.named(name.name()), call.arguments()), target);
+    List<List<Reading>> arguments = receiving(Operator.named(name.name()), call.arguments());
+    for (int index = 0; index < arguments.size(); index++) {
+      if (call.arguments().get(index) instanceof Expr.StringLiteral
+          && takesRange(name.name(), index)) {
+        arguments.set(index, List.of(withoutFinalNul(arguments.get(index).getFirst())));
+      }
+    }
+    return new Calls(site, call.at()).byName(name.name(), arguments, target);
+  }
+
+  private boolean takesRange(String function, int position) {
+    for (Entry entry : site.scope().lookup(function)) {
+      Type.Function type = entry.callable();
+      if (type != null
+          && position < type.parameters().size()
+          && type.parameters().get(position) instanceof Type.Reference(TypeVariable variable)
+          && variable.isRange()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** As a range, a string constant has the same characters that a loop over it visits. */
+  private static Reading withoutFinalNul(Reading text) {
+    var whole = (Type.Array) text.type().bare();
+    long length = ((Type.Constant) Objects.requireNonNull(whole.length())).value();
+    Type shorter = new Type.Array(whole.element(), new Type.Constant(length - 1));
+    return text.derive(
+        shorter,
+        true,
+        Cost.ZERO,
+        term ->
+            new Term.Dereference(
+                shorter, new Term.Cast(new Type.Pointer(shorter), Terms.addressOf(term))));
   }
 
   private List<List<Reading>> receiving(@Nullable Operator operator, List<Expr> arguments) {
@@ -170,10 +217,28 @@ public final class Expressions {
     return all;
   }
 
+  /** {@code stream | a | b}, whose order is settled once, at its last operator. */
+  private List<Reading> chain(Expr.Operation link, @Nullable Type target) {
+    boolean isLast = link != startOfChain;
+    startOfChain = link.operands().getFirst();
+    List<Reading> readings = operation(link, target);
+    if (!isLast || !(link.operands().getFirst() instanceof Expr.Operation)) {
+      return readings;
+    }
+    var ordered = new ArrayList<Reading>(readings.size());
+    for (Reading reading : readings) {
+      ordered.add(
+          reading.withBuilder(
+              outcome -> new WrittenOrder(site, link.at()).ofChain(reading.build(outcome))));
+    }
+    return ordered;
+  }
+
   private List<Reading> operation(Expr.Operation operation, @Nullable Type target) {
     Span at = operation.at();
     String name = operation.operator().identifier();
-    if (operation.operands().getLast() instanceof Expr.Listed list) {
+    if (operation.operator().isAssignment()
+        && operation.operands().getLast() instanceof Expr.Listed list) {
       Reading object =
           new ReadingChooser(site).settle(at, interpret(operation.operands().getFirst()));
       return new Calls(site, at)

@@ -191,31 +191,17 @@ public final class Initializations {
     if (variable.type().bare() instanceof Type.Array array && array.length() == null) {
       variable.completeType(new Type.Array(array.element(), new Type.Constant(braces.length())));
     }
-    return Types.isReference(variable.type())
-            && initializer instanceof Initializer.Whole(Term value)
-        ? new Initializer.Whole(prolong(value))
+    boolean keeps =
+        variable.storage() == Variable.Storage.AUTOMATIC || Types.isReference(variable.type());
+    return keeps && initializer instanceof Initializer.Whole(Term value)
+        ? new Initializer.Whole(keepingTemporaries(variable, value))
         : initializer;
   }
 
-  /** A temporary bound directly to a declared reference lives as long as the reference. */
-  private Term prolong(Term term) {
-    return switch (term) {
-      case Term.Cast cast -> new Term.Cast(cast.type(), prolong(cast.operand()));
-      case Term.AddressOf pointer -> new Term.AddressOf(pointer.type(), prolong(pointer.object()));
-      case Term.Member member ->
-          new Term.Member(member.type(), prolong(member.object()), member.field());
-      case Term.Sequence sequence ->
-          new Term.Sequence(sequence.effects(), prolong(sequence.value()));
-      case Term.Temporary held ->
-          site.frame()
-              .lasting(
-                  Term.Extent.BLOCK,
-                  held.variable(),
-                  held.initializer(),
-                  held.construction(),
-                  held.destructor());
-      default -> term;
-    };
+  private Term keepingTemporaries(Variable variable, Term value) {
+    return !site.isC() && KeptTemporaries.borrows(variable.type())
+        ? new KeptTemporaries(site.frame(), variable).in(value)
+        : value;
   }
 
   /** What a static reference is bound to must be static too. */
@@ -252,7 +238,7 @@ public final class Initializations {
   }
 
   private Statement.Declare construct(Variable variable, @Nullable Init init) {
-    Term construction = constructor(new Term.Load(variable), init);
+    Term construction = keepingTemporaries(variable, constructor(new Term.Load(variable), init));
     Use destructor = lifetimes.destructor(variable.type());
     Term stored = Terms.storedValue(construction, variable);
     if (stored != null) {
@@ -285,12 +271,11 @@ public final class Initializations {
       arguments.add(single.value());
     } else if (init instanceof Init.Braced braced) {
       for (Init.Item item : braced.items()) {
-        if (!(withoutDesignator(item) instanceof Init.Single single)) {
-          throw new Rejection(
-              Diagnostic.error(item.value().at(), Problem.NESTED_BRACES)
-                  .withHint(Remark.WRITE_COMPOUND_LITERAL));
-        }
-        arguments.add(single.value());
+        arguments.add(
+            switch (withoutDesignator(item)) {
+              case Init.Single single -> single.value();
+              case Init.Braced inner -> new Expr.Listed(inner.at(), inner);
+            });
       }
     }
     List<List<Reading>> readings = new Expressions(site).interpretAll(arguments);

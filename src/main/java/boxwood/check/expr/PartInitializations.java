@@ -20,6 +20,7 @@ import boxwood.typed.Use;
 import boxwood.typed.Variable;
 import boxwood.types.Basic;
 import boxwood.types.Field;
+import boxwood.types.Lineage;
 import boxwood.types.Type;
 import boxwood.types.Types;
 import boxwood.types.ValueTypes;
@@ -76,6 +77,10 @@ public final class PartInitializations {
                           initialize(member, init);
                         } else {
                           new MemberOperations(site, at).constructOmitted(member);
+                        }
+                        if (Lineage.isAbstract(member.type())) {
+                          // The parent holds the tag, and may have been zeroed.
+                          KindTags.emitTagging(site, at, object);
                         }
                       }
                     }));

@@ -220,7 +220,7 @@ final class BodyRepair extends Rewriter {
     }
     var arguments = new ArrayList<>(call.arguments());
     arguments.set(0, Terms.sequence(List.of(effect), arguments.getFirst()));
-    return new Term.Call(call.at(), call.use(), arguments);
+    return call.with(call.use(), arguments);
   }
 
   private Term destroy(Term marker, MemberTracker.Call call, Term action) {

@@ -1,6 +1,7 @@
 package boxwood.check.generate;
 
 import boxwood.check.resolve.Calls;
+import boxwood.check.resolve.LifetimeCalls;
 import boxwood.check.scope.Entry;
 import boxwood.check.state.Site;
 import boxwood.check.terms.GeneratedRoutine;
@@ -78,6 +79,14 @@ public final class Descriptors {
           targets.size() == 2 && Lineage.distance(stored(targets.get(0)), targets.get(1)) >= 0;
       return holds ? made.computeIfAbsent(targets, _ -> proof(site, name, targets)) : null;
     }
+    if (site.scope().items().isNamed(LibraryItem.LEAF, name)) {
+      boolean holds = targets.size() == 2 && isOwnedWhole(site, targets.get(0), targets.get(1));
+      return holds
+          ? SuppliedFunctions.of(
+                  site, name, new Type.Tuple(targets), home -> List.of(proof(home, name, targets)))
+              .getFirst()
+          : null;
+    }
     if (site.scope().items().isNamed(LibraryItem.IDENTITY, name)) {
       Type type = targets.getFirst();
       return SuppliedFunctions.of(site, name, type, home -> List.of(identifier(home, name, type)))
@@ -90,6 +99,15 @@ public final class Descriptors {
     return describable
         ? made.computeIfAbsent(targets, _ -> describer(site, name, targets.getFirst()))
         : null;
+  }
+
+  /** Whether an owning pointer to {@code target} takes the value by moving it. */
+  private static boolean isOwnedWhole(Site site, Type value, Type target) {
+    return Lineage.isAbstract(target)
+        ? Lineage.distance(value, target) > 0
+        : value.equals(target)
+            && value instanceof Type.Instance
+            && !new LifetimeCalls(site, Span.BUILT_IN).canCopy(value);
   }
 
   /** An object that is made from the literal 0 or 1 is an int, as one made from 2 is. */

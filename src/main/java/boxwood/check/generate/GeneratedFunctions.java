@@ -27,6 +27,7 @@ import boxwood.types.Forall;
 import boxwood.types.Lineage;
 import boxwood.types.Type;
 import boxwood.types.Types;
+import boxwood.types.ValueTypes;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -290,7 +291,10 @@ public final class GeneratedFunctions implements LifetimeFunctions {
             ? (inner, arguments) -> construct(inner, arguments, body)
             : body;
     if (isLate()) {
-      return synthesis.lateEntry(shown, whole);
+      // A move must know before the unit ends that there is no copy.
+      return rest.equals(List.of(self)) && ValueTypes.holdsUncopyable(self)
+          ? synthesis.entry(shown, whole, _ -> {})
+          : synthesis.lateEntry(shown, whole);
     }
     return synthesis.entry(
         shown,

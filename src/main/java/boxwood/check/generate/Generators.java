@@ -29,6 +29,7 @@ public final class Generators implements Generator {
     return scope.items().isNamed(LibraryItem.DESCRIPTOR, name)
         || scope.items().isNamed(LibraryItem.IDENTITY, name)
         || Transfers.isMover(scope, name)
+        || scope.items().isNamed(LibraryItem.LEAF, name)
         || scope.items().isNamed(LibraryItem.EXTENDS, name);
   }
 

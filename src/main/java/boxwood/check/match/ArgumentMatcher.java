@@ -287,6 +287,11 @@ public final class ArgumentMatcher {
     }
     Cost cost = Conversions.implicit(offered, piece.lvalue(), bindings.apply(wanted));
     if (cost == null
+        && wanted instanceof Type.Reference(TypeVariable variable)
+        && variable.admitsConst()) {
+      return Conversions.implicit(Types.referent(offered), true, bindings.apply(wanted));
+    }
+    if (cost == null
         && isTransparent(wanted)
         && Conversions.acceptingField(offered, (Type.Instance) wanted.bare()) != null) {
       return Cost.SAFE;

@@ -9,18 +9,23 @@ import boxwood.check.state.MemberTracker;
 import boxwood.check.state.Site;
 import boxwood.check.terms.Coercions;
 import boxwood.check.terms.IntrinsicTerms;
+import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Remark;
 import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
 import boxwood.diagnostics.Warning;
 import boxwood.syntax.tree.Expr;
 import boxwood.syntax.tree.Operator;
 import boxwood.target.Target;
+import boxwood.typed.Linkage;
+import boxwood.typed.Routine;
 import boxwood.typed.Term;
 import boxwood.typed.Terms;
 import boxwood.typed.Use;
+import boxwood.types.Attribute;
 import boxwood.types.Basic;
 import boxwood.types.Lineage;
 import boxwood.types.Opened;
@@ -97,6 +102,11 @@ final class CallBuilder {
       coercions.acceptTemporaries();
     }
     requireUsualLongDouble(entry);
+    if (operator == Operator.ADD
+        && entry.symbolOrNull() instanceof Routine routine
+        && Attribute.has(routine.annotations().attributes(), "cfa_joins_code")) {
+      site.reporter().warn(at, Warning.JOINS_CODE);
+    }
     addDefaults(entry, type, match.missing());
     MemberTracker tracker = site.frame().tracker();
     Term own = null;
@@ -247,8 +257,35 @@ final class CallBuilder {
             && !(operator == Operator.CONSTRUCT && Types.isCopy(use.target().type(), false));
     isGeneric = !use.witnesses().isEmpty();
     List<Term> arguments = arguments(type, copies);
+    boolean leftToRight =
+        operator == Operator.CONSTRUCT
+            && isUsers()
+            && WrittenOrder.matters(arguments.subList(1, arguments.size()));
+    refuseObjectsForC(use, arguments);
     site.frame().uses().add(use);
-    return lifetimes.own(new Term.Call(at, use, arguments));
+    return lifetimes.own(new Term.Call(at, use, arguments, leftToRight));
+  }
+
+  private boolean isUsers() {
+    return !at.isBuiltIn() && at.origin() == SourceText.Origin.USER;
+  }
+
+  /** {@code printf("%s", text)} would print the bits of a string. */
+  private void refuseObjectsForC(Use use, List<Term> arguments) {
+    if (!use.type().variadic()
+        || !(use.target() instanceof Routine routine)
+        || (routine.linkage() != Linkage.C
+            && !Attribute.has(routine.annotations().attributes(), "format"))) {
+      return;
+    }
+    for (Term argument : arguments.subList(use.type().parameters().size(), arguments.size())) {
+      if (argument.type().bare() instanceof Type.Instance instance
+          && ValueTypes.isMarked(instance.aggregate())) {
+        throw new Rejection(
+            Diagnostic.error(at, Problem.OBJECT_AS_VARIABLE_ARGUMENT, instance, routine.name())
+                .withHint(Remark.PASS_C_STRING));
+      }
+    }
   }
 
   private Type requireResult(Type.Function type) {

@@ -5,6 +5,7 @@ import boxwood.check.match.Callee;
 import boxwood.check.match.Reading;
 import boxwood.check.scope.Entry;
 import boxwood.check.state.Observer;
+import boxwood.check.state.Site;
 import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Message;
 import boxwood.diagnostics.Problem;
@@ -19,11 +20,13 @@ import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
+import boxwood.types.ValueTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Explains a call that has no reading: the nearest candidates, and why each fails. */
 final class CallReport {
@@ -32,10 +35,12 @@ final class CallReport {
   /** A higher {@code nearness} is listed first. */
   private record Explanation(int nearness, List<Diagnostic.Note> notes) {}
 
+  private final Site site;
   private final Span at;
   private final Pruning pruning;
 
-  CallReport(Span at, Pruning pruning) {
+  CallReport(Site site, Span at, Pruning pruning) {
+    this.site = site;
     this.at = at;
     this.pruning = pruning;
   }
@@ -79,7 +84,31 @@ final class CallReport {
     if (needsOverload && explanations.isEmpty()) {
       return error.withHint(Remark.DEFINE_OPERATOR, name);
     }
+    if (cannotBeHeld(callees, arguments)) {
+      return error.withHint(Remark.SHARE_WHAT_MOVES);
+    }
     return passesVoidPointer(arguments) ? error.withHint(Remark.CAST_VOID_POINTER) : error;
+  }
+
+  /**
+   * Whether the last argument only moves, and may be meant for a {@code function} or a {@code
+   * dynamic}.
+   */
+  private boolean cannotBeHeld(List<Callee> callees, List<List<Reading>> arguments) {
+    List<Type> given =
+        arguments.stream()
+            .map(readings -> Types.referent(readings.getFirst().type()).bare())
+            .toList();
+    return Stream.concat(
+                given.stream(),
+                callees.stream()
+                    .filter(callee -> callee.declared().forall().isEmpty())
+                    .map(Callee::declared))
+            .anyMatch(type -> Types.mentions(type, ValueTypes::ownsErased))
+        && !given.isEmpty()
+        && given.getLast() instanceof Type.Instance last
+        && !Types.isOpen(last)
+        && !new LifetimeCalls(site, at).canCopy(last);
   }
 
   private static List<Aggregate> structsAmong(List<Type> types) {

@@ -14,6 +14,7 @@ import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Term;
 import boxwood.types.Aggregate;
+import boxwood.types.Basic;
 import boxwood.types.Cost;
 import boxwood.types.LibraryItem;
 import boxwood.types.Type;
@@ -50,11 +51,11 @@ public final class Calls {
   /** As {@link #byName}, for a call that need not be possible. */
   public Outcome<List<Reading>> probe(
       String name, List<List<Reading>> arguments, @Nullable Type target) {
-    Outcome<List<Reading>> found = asWritten(name, arguments, target);
+    Operator operator = Operator.named(name);
+    Outcome<List<Reading>> found = orWithIntegers(name, operator, arguments, target);
     if (found.holds()) {
       return found;
     }
-    Operator operator = Operator.named(name);
     if ((operator == Operator.CONSTRUCT || operator == Operator.ASSIGN) && arguments.size() == 2) {
       List<Reading> moves =
           new Transfers(site, at)
@@ -67,7 +68,38 @@ public final class Calls {
       }
     }
     return orConverting(
-        found, arguments, operator, converted -> asWritten(name, converted, target));
+        found, arguments, operator, converted -> orWithIntegers(name, operator, converted, target));
+  }
+
+  /** Adds the readings in which 0 and 1 are ints, if those as written may lead nowhere. */
+  private Outcome<List<Reading>> orWithIntegers(
+      String name,
+      @Nullable Operator operator,
+      List<List<Reading>> arguments,
+      @Nullable Type target) {
+    Outcome<List<Reading>> found = asWritten(name, arguments, target);
+    boolean applies = operator == null || (operator == Operator.CONSTRUCT && !found.holds());
+    List<List<Reading>> integers = applies ? ImplicitConstructions.withIntegers(arguments) : null;
+    if (integers == null) {
+      return found;
+    }
+    var kept = new ArrayList<>(found.holds() ? found.orReject() : List.<Reading>of());
+    boolean isSettled =
+        found.holds()
+            && !kept.removeIf(Calls::holdsUnit)
+            && kept.stream().allMatch(call -> call.demands().isEmpty());
+    Outcome<List<Reading>> more = isSettled ? null : asWritten(name, integers, target);
+    if (more == null || !more.holds()) {
+      return found;
+    }
+    kept.addAll(more.orReject());
+    return Outcome.of(kept);
+  }
+
+  /** Such as a {@code maybe(one_t)}. */
+  private static boolean holdsUnit(Reading call) {
+    return call.type().bare() instanceof Type.Instance
+        && Types.mentions(call.type(), part -> part instanceof Basic basic && basic.isUnit());
   }
 
   /** If converting arguments does not help, the error is about them as they were written. */
@@ -369,7 +401,7 @@ public final class Calls {
         return Outcome.of(survivors);
       }
       if (goal == null) {
-        var report = new CallReport(at, pruning);
+        var report = new CallReport(site, at, pruning);
         return Outcome.failure(
             () ->
                 site.reporter()

@@ -12,6 +12,7 @@ import boxwood.typed.Term;
 import boxwood.typed.Terms;
 import boxwood.typed.Variable;
 import boxwood.types.Attribute;
+import boxwood.types.Basic;
 import boxwood.types.Cost;
 import boxwood.types.LibraryItem;
 import boxwood.types.Type;
@@ -69,6 +70,27 @@ public final class ImplicitConstructions {
       }
     }
     return found ? all : null;
+  }
+
+  /**
+   * The arguments with an int for each 0 and 1, or null if there are none. A type variable would
+   * take their own types, as in {@code new(1, 2)}, where its assertions or its context want an int.
+   */
+  @Nullable
+  static List<List<Reading>> withIntegers(List<List<Reading>> arguments) {
+    List<List<Reading>> all = null;
+    for (int index = 0; index < arguments.size(); index++) {
+      Reading reading = arguments.get(index).getFirst();
+      if (reading.type() instanceof Basic basic && basic.isUnit()) {
+        all = all == null ? new ArrayList<>(arguments) : all;
+        all.set(
+            index,
+            List.of(
+                reading.derive(
+                    Basic.INT, false, Cost.UNSAFE, term -> Terms.cast(Basic.INT, term))));
+      }
+    }
+    return all;
   }
 
   public List<Reading> of(List<Reading> readings) {

@@ -112,6 +112,10 @@ public final class LifetimeCalls {
   public Term plainTest(Type declared) {
     Type type = Types.innermostElement(declared).bare();
     Type reference = new Type.Reference(type);
+    if (find(Operator.DESTROY, List.of(reference)).witness() == null) {
+      // Code that has not been given the destructor must not take it for trivial.
+      return Term.IntegerConstant.of(Basic.INT, 0);
+    }
     var tests = new ArrayList<Term>();
     for (Satisfaction result :
         List.of(

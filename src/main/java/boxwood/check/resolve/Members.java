@@ -1,16 +1,19 @@
 package boxwood.check.resolve;
 
 import boxwood.check.match.Reading;
+import boxwood.check.scope.Entry;
 import boxwood.check.state.Observer;
 import boxwood.check.state.Site;
 import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Remark;
+import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
 import boxwood.diagnostics.Suggestions;
 import boxwood.typed.Term;
 import boxwood.typed.Terms;
+import boxwood.types.Aggregate;
 import boxwood.types.Cost;
 import boxwood.types.Embedding;
 import boxwood.types.Field;
@@ -79,6 +82,9 @@ public final class Members {
     List<String> names =
         instance.aggregate().fields().stream().map(Field::name).filter(Objects::nonNull).toList();
     String similar = Suggestions.nearest(name, names);
+    if (similar == null && site.scope().lookup(name).stream().anyMatch(Entry::isFunction)) {
+      return error.withHint(Remark.CALL_AS_FUNCTION, name);
+    }
     return similar == null ? error : error.withHint(Remark.DID_YOU_MEAN, similar);
   }
 
@@ -119,6 +125,36 @@ public final class Members {
           at, Problem.NO_COMPONENT, Types.referent(tuples.getFirst().type()), index);
     }
     return readings;
+  }
+
+  /** A component or a member by its position. */
+  public List<Reading> part(Reading whole, int index, int count) {
+    Type type = Types.referent(whole.type()).bare();
+    if (type instanceof Type.Tuple tuple) {
+      requireParts(type, tuple.components().size(), count);
+      return component(List.of(whole), index);
+    }
+    if (!(type instanceof Type.Instance instance)
+        || instance.aggregate().isUnion()
+        || isPrivate(instance.aggregate())) {
+      throw new Rejection(at, Problem.NOT_DIVISIBLE, type);
+    }
+    List<Field> fields =
+        instance.aggregate().fields().stream().filter(field -> !field.isSkipped()).toList();
+    requireParts(type, fields.size(), count);
+    return List.of(field(whole, fields.get(index), Cost.ZERO));
+  }
+
+  /** The members of a string or a container are the library's own business. */
+  private static boolean isPrivate(Aggregate aggregate) {
+    return aggregate.at().origin() == SourceText.Origin.LIBRARY
+        && (aggregate.hasWrittenCopy() || aggregate.hasWrittenDestructor());
+  }
+
+  private void requireParts(Type type, int actual, int named) {
+    if (actual != named) {
+      throw new Rejection(at, Problem.WRONG_PART_COUNT, named, type, actual);
+    }
   }
 
   private static Term select(Term tuple, int index) {

@@ -3,8 +3,11 @@ package boxwood.check.resolve;
 import boxwood.check.scope.Entry;
 import boxwood.check.scope.Witness;
 import boxwood.check.state.Site;
+import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Remark;
 import boxwood.diagnostics.Span;
 import boxwood.flow.Changes;
+import boxwood.syntax.tree.Operator;
 import boxwood.typed.Callable;
 import boxwood.typed.Routine;
 import boxwood.typed.Use;
@@ -24,9 +27,19 @@ public final class WitnessUses {
   public static Use of(Witness witness, Site site, Span at) {
     return witness.use(
         () -> {
-          witness.entry().requireUsable(at);
+          requireUsable(witness, at);
           return make(witness, site, at);
         });
+  }
+
+  private static void requireUsable(Witness witness, Span at) {
+    try {
+      witness.entry().requireUsable(at);
+    } catch (Rejection deleted) {
+      throw witness.entry().operator() == Operator.ASSIGN
+          ? new Rejection(deleted.diagnostic().withHint(Remark.TYPE_MUST_COPY))
+          : deleted;
+    }
   }
 
   public static List<Use> of(List<Witness> witnesses, Site site, Span at) {

@@ -21,6 +21,7 @@ import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -48,6 +49,7 @@ public final class Entry {
   private Cost surcharge = Cost.ZERO;
   @Nullable private Defaults defaults;
   private int sequence;
+  private boolean hidesEveryType;
   private int hiddenFrom = Integer.MAX_VALUE;
   @Nullable private Span definition;
   @Nullable private Remark deletion;
@@ -169,6 +171,15 @@ public final class Entry {
     defaults = declared;
   }
 
+  /** Whether it hides the outer variables of its name, even those of other types. */
+  public boolean hidesEveryType() {
+    return hidesEveryType;
+  }
+
+  public void hideEveryType() {
+    hidesEveryType = true;
+  }
+
   public int sequence() {
     return sequence;
   }
@@ -245,7 +256,16 @@ public final class Entry {
       throw new Rejection(
           error.withNote(at, Remark.CANNOT_BE_GENERATED).withNote(defect.at(), defect.message()));
     }
-    throw new Rejection(error.withNote(at, Objects.requireNonNull(deletion)));
+    error = error.withNote(at, Objects.requireNonNull(deletion));
+    for (Attribute attribute :
+        symbol instanceof Routine routine
+            ? routine.annotations().attributes()
+            : List.<Attribute>of()) {
+      if (attribute.name().equals("unavailable") && attribute.arguments().size() == 1) {
+        error = error.withHint(Remark.ADVICE, attribute.arguments().getFirst().replace("\"", ""));
+      }
+    }
+    throw new Rejection(error);
   }
 
   public Signature signature() {

@@ -48,6 +48,10 @@ public final class OpenClosure {
     return captures;
   }
 
+  public boolean infersResult() {
+    return syntax.infersResult();
+  }
+
   /** True once, at the {@code return} that is to give the result its type. */
   public boolean takesResultType() {
     boolean awaited = awaitsResult;

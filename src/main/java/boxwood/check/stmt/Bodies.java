@@ -273,6 +273,9 @@ public final class Bodies {
                   .diagnostic());
     }
     entry.define(parameter.at());
+    if (site.frame().closure() != null) {
+      entry.hideEveryType();
+    }
     site.scope().declare(entry);
   }
 

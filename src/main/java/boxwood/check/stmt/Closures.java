@@ -15,9 +15,13 @@ import boxwood.check.scope.Tag;
 import boxwood.check.state.Frame;
 import boxwood.check.state.OpenClosure;
 import boxwood.check.state.Site;
+import boxwood.check.terms.CConversions;
 import boxwood.check.terms.GeneratedRoutine;
+import boxwood.diagnostics.Diagnostic;
+import boxwood.diagnostics.Outcome;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
+import boxwood.diagnostics.Remark;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Decl;
 import boxwood.syntax.tree.Expr;
@@ -72,6 +76,33 @@ public final class Closures {
     OpenClosure closure = known != null && isOwn ? known : define();
     Type type = Types.referent(closure.receiver().type());
     return Reading.of(type, true, _ -> construct(type, closure.captures()));
+  }
+
+  /**
+   * A later {@code return} must not be cut down to the type that the first has given the result.
+   */
+  static void requireRoomFor(Site body, Expr value) {
+    Type result = body.frame().result().type().bare();
+    if (!CConversions.isScalar(result) || value instanceof Expr.IntegerLiteral) {
+      return;
+    }
+    // What has no type of its own, such as a list, takes the result's.
+    Outcome<Type> own = Outcome.trial(() -> new ExpressionTerms(body).inferredType(value));
+    if (own.holds() && isWider(own.orReject(), result)) {
+      throw new Rejection(
+          Diagnostic.error(value.at(), Problem.RESULT_NARROWED, own.orReject(), result)
+              .withHint(Remark.STATE_RESULT, own.orReject()));
+    }
+  }
+
+  /** A comparison gives an int, which is no wider than a bool. */
+  private static boolean isWider(Type given, Type result) {
+    if (given instanceof Basic number && result instanceof Basic room) {
+      return number.isFloating() == room.isFloating()
+          ? number.size() > room.size() && !(room == Basic.BOOL && number == Basic.INT)
+          : number.isFloating();
+    }
+    return given instanceof Type.Instance;
   }
 
   private OpenClosure define() {
@@ -148,9 +179,11 @@ public final class Closures {
       var terms = new ExpressionTerms(site);
       Type type =
           capture.holding() == Expr.Holding.COPY
-              ? terms.valueType(initializer)
+              ? terms.inferredType(initializer)
               : Types.referent(terms.typeOf(initializer));
-      members.declare(Entry.alias(capture.at(), capture.name(), closure.add(capture, type, null)));
+      Entry member = Entry.alias(capture.at(), capture.name(), closure.add(capture, type, null));
+      member.hideEveryType();
+      members.declare(member);
       site.reporter().observer().declareMember(closure.captures().getLast().field());
       return;
     }

@@ -184,6 +184,7 @@ final class RangeLoops {
             new Statement.Declare(
                 variable, new Initializer.Whole(Terms.cast(type, pointer)), List.of(), null));
     Entry entry = Entry.written(variable);
+    entry.hideEveryType();
     site.scope().declare(entry);
     elements.add(entry);
     if (written == null) {

@@ -389,7 +389,9 @@ public final class Statements {
     if (closure != null && closure.takesResultType() && exit.value() != null) {
       // If the value is refused, the closure's users should not also hear that it is void.
       frame.result().completeType(Basic.INT);
-      frame.result().completeType(terms.valueType(exit.value()));
+      frame.result().completeType(terms.inferredType(exit.value()));
+    } else if (closure != null && closure.infersResult() && exit.value() != null) {
+      Closures.requireRoomFor(site, exit.value());
     }
     Type type = frame.result().type();
     Expr value = exit.value();

@@ -205,7 +205,7 @@ final class BodyElision extends Rewriter {
       }
       arguments.add(argument);
     }
-    return new Term.Call(call.at(), call.use().in(chosen), arguments);
+    return call.with(call.use().in(chosen), arguments);
   }
 
   private Term argument(Term.Call call, int index, Callees.Copy copy) {

@@ -220,7 +220,9 @@ final class Ownership implements LastReads.Meaning {
     }
     BitSet original = effects().place(source);
     var meanwhile = effects();
-    call.arguments().subList(0, index).forEach(meanwhile::term);
+    List<Term> all = call.arguments();
+    (call.leftToRight() ? all.subList(index + 1, all.size()) : all.subList(0, index))
+        .forEach(meanwhile::term);
     if (!callees.borrows(call.use())) {
       meanwhile.writes.or(new CallEffects(effects()).writesOfCallee(call));
     }

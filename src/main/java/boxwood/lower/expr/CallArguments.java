@@ -32,7 +32,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** Evaluates the arguments of calls, from right to left. */
+/** Evaluates the arguments of calls, from right to left unless a call says otherwise. */
 public final class CallArguments {
   /** Builtins that look at their arguments without evaluating them. */
   private static final Set<String> UNEVALUATING =
@@ -78,7 +78,8 @@ public final class CallArguments {
     }
     boolean alone = leavesArgumentsAlone(target);
     List<Term> terms = call.arguments();
-    List<Argument> arguments = copies && !alone ? evaluateCopy(terms) : evaluate(terms, alone);
+    List<Argument> arguments =
+        copies && !alone ? evaluateCopy(terms) : call.ordered(inTurn(call.ordered(terms), alone));
     body.blame(call.at());
     return objects.invocations.invoke(target, type.result(), arguments, destination);
   }
@@ -136,12 +137,16 @@ public final class CallArguments {
         operands.getFirst(), function, operands.subList(1, operands.size()), destination);
   }
 
-  /** With {@code shared}, an argument that travels by address is passed without an image. */
   private List<Argument> evaluate(List<Term> terms, boolean shared) {
+    return inTurn(terms.reversed(), shared).reversed();
+  }
+
+  /** With {@code shared}, an argument that travels by address is passed without an image. */
+  private List<Argument> inTurn(List<Term> terms, boolean shared) {
     var operands = new Operands(body.code);
     var types = new ArrayList<Type>();
     var modes = new ArrayList<Mode>();
-    for (Term whole : terms.reversed()) {
+    for (Term whole : terms) {
       Term term = expressions.terms.last(whole);
       Type type = body.typeOf(term);
       Mode mode =
@@ -167,7 +172,7 @@ public final class CallArguments {
     }
     List<CExpr> values = operands.finish();
     var arguments = new ArrayList<Argument>();
-    for (int index = values.size() - 1; index >= 0; index--) {
+    for (int index = 0; index < values.size(); index++) {
       Type type = types.get(index);
       CExpr value =
           modes.get(index) == Mode.SHARED

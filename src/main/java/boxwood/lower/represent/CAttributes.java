@@ -15,6 +15,7 @@ public final class CAttributes {
           "cfa_contained",
           "cfa_converts",
           "cfa_copies",
+          "cfa_joins_code",
           "cfa_linkonce",
           "cfa_list",
           "cfa_moves",

@@ -49,6 +49,9 @@ public sealed interface Expr {
   /** {@code p->m} is a member of the operation {@code *p}. */
   record Member(Span at, Expr object, String name) implements Expr {}
 
+  /** One of the {@code count} components or members that {@code auto [a, b]} names. */
+  record Part(Span at, Expr whole, int index, int count) implements Expr {}
+
   /** {@code t.0} */
   record Component(Span at, Expr tuple, int index) implements Expr {}
 
@@ -90,7 +93,7 @@ public sealed interface Expr {
   /** {@code (thread &)x}, {@code (thread *)x} or {@code x.thread}. */
   record DescriptorCast(Span at, TypeSyntax.AggregateKind kind, Expr operand) implements Expr {}
 
-  /** A list in braces that is assigned or returned, and has the type of where it goes. */
+  /** A list in braces that is passed, assigned or returned, and has the type of where it goes. */
   record Listed(Span at, Init.Braced items) implements Expr {}
 
   /** {@code (T){...}}, or with {@code plain} set, {@code (T)@{...}}. */

@@ -320,7 +320,8 @@ class NavigationTest {
           // Top.|string name;~ // Top.|#include <string.hfa>|string name;
           void f() { vector(int) v; }~ #include <vector.hfa>|void f() { vector(int) v; }
           vector(int) f();~ #include <vector.hfa>|vector(int) f();
-          // A|#include <time.h>|#if 0|#include <a>|#endif|void f() { sout; }~ // A|#include <time.h>|#include <fstream.hfa>|#if 0|#include <a>|#endif|void f() { sout; }
+          // A|#include <time.h>|#if 0|#include <a>|#endif|void f() { sout; }~ \
+          // A|#include <time.h>|#include <fstream.hfa>|#if 0|#include <a>|#endif|void f() { sout; }
           // B|#include <fstrem.hfa>~ // B|#include <fstream.hfa>
           """)
   void fixesWhatTheHintSays(String wrong, String right) {
