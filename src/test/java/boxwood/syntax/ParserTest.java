@@ -134,7 +134,7 @@ class ParserTest {
               a = 2
               return a;
             }
-            int with;
+            int virtual;
             """));
   }
 
