@@ -283,6 +283,11 @@ record Compilation(Toolchain tools, Options options, Input.Source source, @Nulla
     if (source.isCforall() && target.machine() == Target.Machine.X86_64) {
       flags.add("-mcx16");
     }
+    if (source.isCforall() && !isClang) {
+      // gcc would fold the alike constructors of two types, and then warn of the other type's
+      // bounds.
+      flags.add("-fno-ipa-icf-functions");
+    }
     if (target.standard().isStrict() && !isClang) {
       Collections.addAll(flags, "-ffp-contract=off", "-fexcess-precision=standard");
     }
