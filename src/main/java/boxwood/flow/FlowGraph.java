@@ -1,14 +1,12 @@
 package boxwood.flow;
 
 import boxwood.diagnostics.Nullable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
@@ -19,11 +17,13 @@ import java.util.function.Function;
 final class FlowGraph<E> {
   /** A point just after an event, or with none, a place where paths meet. */
   static final class Node<E> {
+    private final int number;
     @Nullable private final E event;
     private final List<Node<E>> successors = new ArrayList<>(1);
     private final List<Node<E>> predecessors = new ArrayList<>(1);
 
-    private Node(@Nullable E event) {
+    private Node(int number, @Nullable E event) {
+      this.number = number;
       this.event = event;
     }
 
@@ -41,7 +41,7 @@ final class FlowGraph<E> {
   }
 
   Node<E> add(@Nullable E event) {
-    nodes.add(new Node<>(event));
+    nodes.add(new Node<>(nodes.size(), event));
     return nodes.getLast();
   }
 
@@ -68,27 +68,44 @@ final class FlowGraph<E> {
       BitSet initial,
       BiConsumer<E, BitSet> effect,
       Function<Node<E>, List<Node<E>>> onward) {
-    var arriving = new HashMap<Node<E>, BitSet>();
-    var pending = new LinkedHashSet<>(starts);
-    starts.forEach(start -> arriving.put(start, (BitSet) initial.clone()));
-    var facts = new IdentityHashMap<E, BitSet>();
+    var arriving = new BitSet[nodes.size()];
+    var isPending = new boolean[nodes.size()];
+    var pending = new ArrayDeque<>(starts);
+    for (Node<E> start : starts) {
+      arriving[start.number] = (BitSet) initial.clone();
+      isPending[start.number] = true;
+    }
     while (!pending.isEmpty()) {
       Node<E> node = pending.removeFirst();
-      var leaving = (BitSet) Objects.requireNonNull(arriving.get(node)).clone();
+      isPending[node.number] = false;
+      var leaving = (BitSet) arriving[node.number].clone();
       if (node.event != null) {
-        facts.computeIfAbsent(node.event, _ -> new BitSet()).or(leaving);
         effect.accept(node.event, leaving);
       }
       for (Node<E> next : onward.apply(node)) {
-        boolean isNew = !arriving.containsKey(next);
-        BitSet known = arriving.computeIfAbsent(next, _ -> new BitSet());
-        int count = known.cardinality();
-        known.or(leaving);
-        if (isNew || known.cardinality() != count) {
+        if (grows(arriving, next.number, leaving) && !isPending[next.number]) {
+          isPending[next.number] = true;
           pending.add(next);
         }
       }
     }
+    var facts = new IdentityHashMap<E, BitSet>();
+    for (Node<E> node : nodes) {
+      if (node.event != null && arriving[node.number] != null) {
+        facts.computeIfAbsent(node.event, _ -> new BitSet()).or(arriving[node.number]);
+      }
+    }
     return facts;
+  }
+
+  private static boolean grows(BitSet[] arriving, int number, BitSet more) {
+    BitSet known = arriving[number];
+    if (known == null) {
+      arriving[number] = (BitSet) more.clone();
+      return true;
+    }
+    int count = known.cardinality();
+    known.or(more);
+    return known.cardinality() != count;
   }
 }

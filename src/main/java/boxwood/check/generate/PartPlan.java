@@ -54,7 +54,12 @@ public final class PartPlan {
 
   /** Whether a call of the body's is on the piece, or on something that holds it. */
   boolean isCalled(Part piece) {
-    return called.stream().anyMatch(part -> part.contains(piece));
+    for (Part part : called) {
+      if (part.contains(piece)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean isCalledItself(Part part) {
@@ -74,7 +79,9 @@ public final class PartPlan {
   private void cut(Part part) {
     Type type = typeOf(part).bare();
     List<Part> within =
-        called.stream().filter(other -> part.contains(other) && !other.equals(part)).toList();
+        called.isEmpty()
+            ? called
+            : called.stream().filter(other -> part.contains(other) && !other.equals(part)).toList();
     if (!part.equals(Part.WHOLE) && (within.isEmpty() || !isDivisible(type))) {
       pieces.add(part);
       inner.addAll(within);
