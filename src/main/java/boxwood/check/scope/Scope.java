@@ -106,6 +106,13 @@ public final class Scope {
     return body;
   }
 
+  /** The same declarations, for code that is placed in a function further out. */
+  public Scope within(@Nullable Routine outer) {
+    Scope view = child(Kind.BLOCK);
+    view.routine = outer;
+    return view;
+  }
+
   /** The function that this scope lies in. */
   @Nullable
   public Routine routine() {

@@ -52,7 +52,8 @@ public record Site(
 
   /** Where a function must stand that the scope's memory will offer to other functions too. */
   public Site remembering() {
-    return at(scope, frame.around(scope.remembering().routine()));
+    Routine home = scope.remembering().routine();
+    return at(home == scope.routine() ? scope : scope.within(home), frame.around(home));
   }
 
   /** A scope around this one, in the function that it belongs to. */
