@@ -83,7 +83,7 @@ public enum Support {
   APPLY(
       """
       static __inline__ void __boxwood_apply(unsigned long code, unsigned long environment, void *object) {
-        if (code != (unsigned long)__boxwood_nothing) {
+        if (__builtin_expect(code != (unsigned long)__boxwood_nothing, 0)) {
           void *reference = object;
           ((void (*)(void *, void *, void *))code)((void *)environment, 0, &reference);
         }
@@ -95,7 +95,7 @@ public enum Support {
       void __boxwood_construct_from_image(void *, void *, void *, const void *, unsigned long, unsigned long);
       static __inline__ void __boxwood_construct(unsigned long code, unsigned long environment, void *to, const void *from,
           unsigned long size, unsigned long alignment, unsigned long shape) {
-        if (code == (unsigned long)__boxwood_copy_bits) {
+        if (__builtin_expect(code == (unsigned long)__boxwood_copy_bits, 1)) {
           __boxwood_copy(to, from, size);
         } else if (shape & 0x8000000000) {
           void *reference = to;
@@ -110,7 +110,7 @@ public enum Support {
   ASSIGN(
       """
       static __inline__ void __boxwood_assign(unsigned long code, unsigned long environment, void *result, void *to, void *from) {
-        if (code == (unsigned long)__boxwood_assign_bits) {
+        if (__builtin_expect(code == (unsigned long)__boxwood_assign_bits, 1)) {
           __boxwood_copy(to, from, environment);
           __boxwood_copy(result, from, environment);
         } else {

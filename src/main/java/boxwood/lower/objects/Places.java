@@ -10,7 +10,9 @@ import boxwood.lower.build.Support;
 import boxwood.lower.function.Body;
 import boxwood.lower.represent.Erasure;
 import boxwood.types.Type;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Objects as C lvalues without effects. An object of a dynamic type is the dereference of a {@code
@@ -19,6 +21,7 @@ import java.util.List;
 public final class Places {
   private final Body body;
   private final Measures measures;
+  private final Map<List<Object>, Rooms> rooms = new HashMap<>(0);
 
   Places(Body body, Measures measures) {
     this.measures = measures;
@@ -86,28 +89,15 @@ public final class Places {
    */
   public Name buffer(String name, Type type, long leastAlignment) {
     return Erasure.readsVariables(type)
-        ? bufferHere(name, type, leastAlignment)
-        : body.code.inPrologue(() -> bufferHere(name, type, leastAlignment));
+        ? new Rooms(body.code, measures.of(type), leastAlignment).take(name)
+        : body.code.inPrologue(() -> roomsOnEntry(type, leastAlignment).take(name));
   }
 
-  private Name bufferHere(String name, Type type, long leastAlignment) {
+  private Rooms roomsOnEntry(Type type, long leastAlignment) {
     Measures.Measure measure = measures.of(type);
-    CExpr alignment = Measures.atLeast(measure.alignment(), leastAlignment);
-    Name room = Name.variable("room");
-    Name address = Name.constant(name);
-    body.code.add(
-        new CStmt.Declare(
-            new CType.VariableArray(CBasic.CHAR, new CExpr.Binary("+", measure.size(), alignment)),
-            room,
-            null));
-    var padding =
-        new CExpr.Binary(
-            "&",
-            new CExpr.Prefix("-", room.as(CBasic.SIZE)),
-            new CExpr.Binary("-", alignment, CConstant.ONE));
-    body.code.add(
-        CStmt.Declare.optional(CBasic.ADDRESS, address, new CExpr.Binary("+", room, padding)));
-    return address;
+    return rooms.computeIfAbsent(
+        List.of(measure.size(), measure.alignment(), leastAlignment),
+        _ -> new Rooms(body.code, measure, leastAlignment));
   }
 
   /** A member of a struct, union or tuple. */
