@@ -45,6 +45,9 @@ final class PrimaryParser extends AreaParser {
 
   private Rejection expectedExpression() {
     Diagnostic error = in.expected("an expression").diagnostic();
+    if (in.at(TokenKind.LEFT_BRACE) && !in.peek().inC()) {
+      return new Rejection(error.withHint(Remark.WRITE_COMPOUND_LITERAL));
+    }
     return new Rejection(
         in.kind().group == TokenKind.Group.CFORALL
             ? Cursor.withKeywordHint(error, in.peek())

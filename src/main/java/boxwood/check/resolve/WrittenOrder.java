@@ -28,12 +28,23 @@ public final class WrittenOrder {
 
   /** Whether one operand may change what another gives. */
   static boolean matters(List<Term> operands) {
-    if (lastVariable(operands) < 1) {
-      return false;
-    }
+    return countOfEarly(operands) > 0;
+  }
+
+  /**
+   * How many operands must come first: those up to the last that may change anything. The last that
+   * is not constant need not, since it is the first that a call evaluates.
+   */
+  private static int countOfEarly(List<Term> operands) {
+    int last = lastVariable(operands);
     var changes = new ChangeFinder();
-    operands.forEach(changes::term);
-    return changes.found;
+    for (int index = last; last > 0 && index >= 0; index--) {
+      changes.term(operands.get(index));
+      if (changes.found) {
+        return Math.min(index + 1, last);
+      }
+    }
+    return 0;
   }
 
   /** A whole chain of calls of {@code |}. As ever, no call starts until each item has its value. */
@@ -45,12 +56,12 @@ public final class WrittenOrder {
           items.add(item);
           return item;
         });
-    if (!matters(items) || items.stream().anyMatch(item -> Types.isPack(item.type()))) {
+    int count = countOfEarly(items);
+    if (count == 0 || items.stream().anyMatch(item -> Types.isPack(item.type()))) {
       return chain;
     }
-    // The last that is not constant stays, since it is the first that the calls evaluate.
     var effects = new ArrayList<Term>();
-    items.subList(0, lastVariable(items)).replaceAll(item -> early(item, effects));
+    items.subList(0, count).replaceAll(item -> early(item, effects));
     var ordered = items.iterator();
     return Terms.sequence(effects, withItems(chain, _ -> ordered.next()));
   }
