@@ -37,10 +37,6 @@ public final class TypeVariable implements Type {
     return copy;
   }
 
-  public TypeVariable opaqueCopy() {
-    return new TypeVariable(name, kind, sized, false);
-  }
-
   public String name() {
     return name;
   }

@@ -5,8 +5,8 @@ import java.util.EnumSet;
 import java.util.List;
 
 /**
- * Writes a file of well-typed programs from a seed. It includes tests/generated/counted.hfa, which checks
- * each object's life, and runs each program once with each of its constructions throwing.
+ * Writes a file of well-typed programs from a seed. It includes tests/generated/counted.hfa, which
+ * checks each object's life, and runs each program once with each of its constructions throwing.
  */
 public final class ProgramGenerator {
   private static final int STRUCTS = 2;
@@ -52,7 +52,8 @@ public final class ProgramGenerator {
     return work;
   }
 
-  private static void writeWork(Script script, Kinds kinds, String name, FunctionWriter.Function last) {
+  private static void writeWork(
+      Script script, Kinds kinds, String name, FunctionWriter.Function last) {
     var scope = new Scope(script);
     Kind first = kinds.managed();
     Kind second = kinds.concrete();

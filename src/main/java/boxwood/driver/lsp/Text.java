@@ -34,10 +34,6 @@ final class Text {
     return content;
   }
 
-  int lineCount() {
-    return lineStarts.length;
-  }
-
   /** Without its line break; empty if there is no such line. */
   String line(int number) {
     return content.substring(offset(new Position(number, 0)), endOfLine(number));

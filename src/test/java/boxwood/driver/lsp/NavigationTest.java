@@ -328,7 +328,7 @@ class NavigationTest {
     var text = new Text(wrong.replace('|', '\n'));
     editor.check("fixed.cfa", text.content());
     Map<String, Object> parameters = editor.document("fixed.cfa");
-    parameters.put("range", text.rangeOfLine(text.lineCount() - 1));
+    parameters.put("range", text.rangeOfLine((int) text.content().lines().count() - 1));
     JsonElement actions = editor.result("textDocument/codeAction", parameters);
     JsonElement edits =
         Editor.get(actions, "0.edit.changes").getAsJsonObject().get(editor.uri("fixed.cfa"));
