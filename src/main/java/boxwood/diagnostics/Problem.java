@@ -222,7 +222,8 @@ public enum Problem implements Wording {
   DESIGNATOR_WITH_CONSTRUCTOR("an object with a constructor cannot have a designator"),
   WRONG_PART_COUNT("this names {} part{s}, but a '{}' has {}"),
   NOT_DIVISIBLE("only a tuple or a struct can be taken apart, not a '{}'"),
-  RESULT_NARROWED("this returns a '{}', but the first 'return' has made the closure's result '{}'"),
+  RESULT_NARROWED(
+      "this has the type '{}', but the first 'return' has made the closure's result '{}'"),
   OBJECT_AS_VARIABLE_ARGUMENT("a '{}' cannot be passed to the '...' of '{}'"),
   INCOMPLETE_VARIABLE("a variable cannot have the incomplete type '{}'"),
   STATIC_SIZE_UNKNOWN(

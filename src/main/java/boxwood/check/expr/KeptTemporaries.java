@@ -47,20 +47,29 @@ final class KeptTemporaries {
       case Term.Cast cast -> new Term.Cast(cast.type(), in(cast.operand()));
       case Term.AddressOf pointer -> new Term.AddressOf(pointer.type(), object(pointer.object()));
       case Term.Sequence sequence -> new Term.Sequence(sequence.effects(), in(sequence.value()));
+      case Term.Conditional choice ->
+          new Term.Conditional(
+              choice.type(), choice.condition(), in(choice.whenTrue()), in(choice.whenFalse()));
+      case Term.Binary step
+          when step.operator() == Operator.ADD || step.operator() == Operator.SUBTRACT ->
+          new Term.Binary(
+              step.type(), step.operator(), ifBorrowing(step.left()), ifBorrowing(step.right()));
       case Term.Build build -> new Term.Build(build.object(), in(build.value()));
       case Term.Temporary held when borrows(held.type()) -> withKeptSources(held);
       case Term.Call call when followsCalls && lends(call) ->
-          call.with(
-              call.use(),
-              call.arguments().stream()
-                  .map(argument -> borrows(argument.type()) ? in(argument) : argument)
-                  .toList());
+          call.with(call.use(), call.arguments().stream().map(this::ifBorrowing).toList());
       default -> term;
     };
   }
 
+  private Term ifBorrowing(Term operand) {
+    return borrows(operand.type()) ? in(operand) : operand;
+  }
+
   private Term object(Term term) {
     return switch (term) {
+      case Term.Subscript element ->
+          new Term.Subscript(element.type(), ifBorrowing(element.base()), element.index());
       case Term.Member member ->
           new Term.Member(member.type(), object(member.object()), member.field());
       case Term.Component part ->

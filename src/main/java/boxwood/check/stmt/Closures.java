@@ -28,6 +28,7 @@ import boxwood.syntax.tree.Expr;
 import boxwood.syntax.tree.Init;
 import boxwood.syntax.tree.Operator;
 import boxwood.syntax.tree.TypeSyntax;
+import boxwood.typed.Constants;
 import boxwood.typed.Initializer;
 import boxwood.typed.Linkage;
 import boxwood.typed.Routine;
@@ -83,7 +84,7 @@ public final class Closures {
    */
   static void requireRoomFor(Site body, Expr value) {
     Type result = body.frame().result().type().bare();
-    if (!CConversions.isScalar(result) || value instanceof Expr.IntegerLiteral) {
+    if (!CConversions.isScalar(result) || isConstantThatFits(value, result)) {
       return;
     }
     // What has no type of its own, such as a list, takes the result's.
@@ -93,6 +94,14 @@ public final class Closures {
           Diagnostic.error(value.at(), Problem.RESULT_NARROWED, own.orReject(), result)
               .withHint(Remark.STATE_RESULT, own.orReject()));
     }
+  }
+
+  private static boolean isConstantThatFits(Expr value, Type result) {
+    if (!(value instanceof Expr.IntegerLiteral literal)) {
+      return false;
+    }
+    Basic integer = Constants.representation(result);
+    return integer == null || Constants.wrap(literal.value(), integer).equals(literal.value());
   }
 
   /** A comparison gives an int, which is no wider than a bool. */
