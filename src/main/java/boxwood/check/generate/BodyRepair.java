@@ -22,9 +22,11 @@ import boxwood.types.Type;
 import boxwood.types.Types;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Adds to a constructor's or destructor's body what its uses of parts, and its calls on them, need.
@@ -49,6 +51,12 @@ final class BodyRepair extends Rewriter {
   /** The part that the call in hand builds or destroys. */
   @Nullable private Part target;
 
+  /** The part that the call in hand names, even if that needs no tracking. */
+  @Nullable private Part named;
+
+  /** The pieces that some use builds, which {@link PartStates} does not know. */
+  private final Set<Part> builtOnDemand = new HashSet<>();
+
   /** It adds the body's jumps to the list. */
   BodyRepair(Site site, Span at, Facts facts, List<Statement.Goto> jumps) {
     this.site = site;
@@ -56,6 +64,12 @@ final class BodyRepair extends Rewriter {
     this.facts = facts;
     this.jumps = jumps;
     this.place = at;
+  }
+
+  Statement.Block repair(Statement.Block body) {
+    Statement.Block repaired = block(body);
+    // A call may stand above the use that has built its piece already.
+    return builtOnDemand.isEmpty() ? repaired : block(body);
   }
 
   @Override
@@ -124,10 +138,13 @@ final class BodyRepair extends Rewriter {
           && state == PartStates.State.DEAD
           && facts.plan.isCalledItself(piece)
           && !facts.plan.isCalledItself(Part.WHOLE)) {
-        site.reporter()
-            .report(
-                Diagnostic.error(place, Problem.USED_BEFORE_CONSTRUCTED, piece.describe())
-                    .withNote(firstCallOn(piece), Remark.CONSTRUCTED_HERE));
+        boolean buildsPartOfIt = named != null && !named.equals(piece) && piece.contains(named);
+        if (!buildsPartOfIt || !buildOnDemand(piece, flag, List.of())) {
+          site.reporter()
+              .report(
+                  Diagnostic.error(place, Problem.USED_BEFORE_CONSTRUCTED, piece.describe())
+                      .withNote(firstCallOn(piece), Remark.CONSTRUCTED_HERE));
+        }
         return;
       }
       // The object's address is often handed on while it is being built.
@@ -135,9 +152,18 @@ final class BodyRepair extends Rewriter {
         return;
       }
     }
-    flag.tryBuild(
-        site,
+    buildOnDemand(
+        piece,
+        flag,
         access.indices().stream().allMatch(Terms::isRepeatable) ? access.indices() : List.of());
+  }
+
+  private boolean buildOnDemand(Part piece, PartFlag flag, List<Term> indices) {
+    boolean isBuilt = flag.tryBuild(site, indices);
+    if (isBuilt) {
+      builtOnDemand.add(piece);
+    }
+    return isBuilt;
   }
 
   private Span firstCallOn(Part piece) {
@@ -154,7 +180,10 @@ final class BodyRepair extends Rewriter {
     boolean isInner = facts.plan.inner().contains(part);
     place = call.at();
     target = isInner || facts.parts.stream().noneMatch(part::contains) ? outer : part;
+    Part outerNamed = named;
+    named = part;
     Term action = term(MemberTracker.unmarked(marker));
+    named = outerNamed;
     target = outer;
     if (isInner) {
       return changeInner(call, facts.states.before(marker, facts.parts.indexOf(part)), action);
@@ -190,7 +219,8 @@ final class BodyRepair extends Rewriter {
                 facts.delegated.destroy(site, indices);
               }
               for (Part piece : flaggedIn(part).reversed()) {
-                if (facts.states.before(marker, facts.parts.indexOf(piece)).mayBeAlive()) {
+                if (builtOnDemand.contains(piece)
+                    || facts.states.before(marker, facts.parts.indexOf(piece)).mayBeAlive()) {
                   Objects.requireNonNull(facts.flags.get(piece)).destroy(site, indices);
                 }
               }
@@ -332,7 +362,7 @@ final class BodyRepair extends Rewriter {
     facts.flags.forEach(
         (piece, flag) -> {
           if (facts.tracker.constructs() && piece.contains(access.part())) {
-            flag.tryBuild(site, access.indices());
+            buildOnDemand(piece, flag, access.indices());
           }
         });
   }

@@ -81,7 +81,7 @@ public final class MemberLifetimes {
                     at,
                     new BodyRepair.Facts(tracker, calls, plan, parts, states, flags, delegated),
                     jumps)
-                .block(body);
+                .repair(body);
   }
 
   /** A {@code with} clause shares one term among all uses of a member. */
