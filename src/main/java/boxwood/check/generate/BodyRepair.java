@@ -1,6 +1,5 @@
 package boxwood.check.generate;
 
-import boxwood.check.resolve.LifetimeCalls;
 import boxwood.check.state.MemberTracker;
 import boxwood.check.state.Site;
 import boxwood.diagnostics.Diagnostic;
@@ -18,15 +17,10 @@ import boxwood.typed.Statement;
 import boxwood.typed.Term;
 import boxwood.typed.Terms;
 import boxwood.types.Basic;
-import boxwood.types.Type;
-import boxwood.types.Types;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * Adds to a constructor's or destructor's body what its uses of parts, and its calls on them, need.
@@ -40,22 +34,17 @@ final class BodyRepair extends Rewriter {
       List<Part> parts,
       PartStates states,
       Map<Part, PartFlag> flags,
+      Map<Part, PartGap> gaps,
       PartFlag delegated) {}
 
   private final Site site;
   private final Span at;
   private final Facts facts;
   private final List<Statement.Goto> jumps;
+  private final PartUses uses;
   private Span place;
 
-  /** The part that the call in hand builds or destroys. */
-  @Nullable private Part target;
-
-  /** The part that the call in hand names, even if that needs no tracking. */
-  @Nullable private Part named;
-
-  /** The pieces that some use builds, which {@link PartStates} does not know. */
-  private final Set<Part> builtOnDemand = new HashSet<>();
+  @Nullable private PartUses.Call inHand;
 
   /** It adds the body's jumps to the list. */
   BodyRepair(Site site, Span at, Facts facts, List<Statement.Goto> jumps) {
@@ -63,13 +52,14 @@ final class BodyRepair extends Rewriter {
     this.at = at;
     this.facts = facts;
     this.jumps = jumps;
+    this.uses = new PartUses(site, facts);
     this.place = at;
   }
 
   Statement.Block repair(Statement.Block body) {
     Statement.Block repaired = block(body);
     // A call may stand above the use that has built its piece already.
-    return builtOnDemand.isEmpty() ? repaired : block(body);
+    return uses.buildAny() ? block(body) : repaired;
   }
 
   @Override
@@ -98,8 +88,7 @@ final class BodyRepair extends Rewriter {
     Part.Access access =
         Objects.requireNonNullElse(
             Part.named(term, facts.tracker.receiver()), new Part.Access(Part.WHOLE, List.of()));
-    Term before =
-        effects(() -> facts.flags.forEach((piece, flag) -> prepareUse(term, access, piece, flag)));
+    Term before = effects(() -> uses.prepare(term, access, place, inHand));
     if (term instanceof Term.Call || before == Terms.NOTHING) {
       return Terms.sequence(
           List.of(before),
@@ -123,74 +112,41 @@ final class BodyRepair extends Rewriter {
     }.term(path);
   }
 
-  private void prepareUse(Term use, Part.Access access, Part piece, PartFlag flag) {
-    Part used = access.part();
-    int number = facts.parts.indexOf(piece);
-    PartStates.State state = facts.states.before(use, number);
-    boolean isDirect = piece.contains(used);
-    if (!state.mayBeDead() || !(isDirect || used.contains(piece)) || used.equals(target)) {
-      return;
-    }
-    boolean isMember = piece.path().size() == 1;
-    if (facts.states.mayBeBuiltAfter(use, number)) {
-      if (isDirect
-          && isMember
-          && state == PartStates.State.DEAD
-          && facts.plan.isCalledItself(piece)
-          && !facts.plan.isCalledItself(Part.WHOLE)) {
-        boolean buildsPartOfIt = named != null && !named.equals(piece) && piece.contains(named);
-        if (!buildsPartOfIt || !buildOnDemand(piece, flag, List.of())) {
-          site.reporter()
-              .report(
-                  Diagnostic.error(place, Problem.USED_BEFORE_CONSTRUCTED, piece.describe())
-                      .withNote(firstCallOn(piece), Remark.CONSTRUCTED_HERE));
-        }
-        return;
-      }
-      // The object's address is often handed on while it is being built.
-      if (!isDirect && (isMember || target != null || facts.plan.isCalledItself(Part.WHOLE))) {
-        return;
-      }
-    }
-    buildOnDemand(
-        piece,
-        flag,
-        access.indices().stream().allMatch(Terms::isRepeatable) ? access.indices() : List.of());
-  }
-
-  private boolean buildOnDemand(Part piece, PartFlag flag, List<Term> indices) {
-    boolean isBuilt = flag.tryBuild(site, indices);
-    if (isBuilt) {
-      builtOnDemand.add(piece);
-    }
-    return isBuilt;
-  }
-
-  private Span firstCallOn(Part piece) {
-    return facts.calls.values().stream()
-        .filter(call -> call.access().part().equals(piece))
-        .map(MemberTracker.Call::at)
-        .min(Comparator.comparingInt(Span::start))
-        .orElseThrow();
-  }
-
   private Term change(Term marker, MemberTracker.Call call) {
     Part part = call.access().part();
-    Part outer = target;
+    PartUses.Call outer = inHand;
     boolean isInner = facts.plan.inner().contains(part);
+    boolean isTracked = !isInner && facts.parts.stream().anyMatch(part::contains);
     place = call.at();
-    target = isInner || facts.parts.stream().noneMatch(part::contains) ? outer : part;
-    Part outerNamed = named;
-    named = part;
+    inHand = new PartUses.Call(call.access(), isTracked);
     Term action = term(MemberTracker.unmarked(marker));
-    named = outerNamed;
-    target = outer;
+    inHand = outer;
+    if (isInner && !facts.tracker.constructs() && isHolderGone(marker, part)) {
+      return refuseDead(call);
+    }
     if (isInner) {
       return changeInner(call, facts.states.before(marker, facts.parts.indexOf(part)), action);
+    }
+    if (facts.plan.inner().stream()
+        .anyMatch(
+            inner ->
+                part.contains(inner)
+                    && facts.states.before(marker, facts.parts.indexOf(inner)).mayBeDead())) {
+      return refuseDead(call);
     }
     return call.operator() == Operator.CONSTRUCT
         ? build(marker, call, action)
         : destroy(marker, call, action);
+  }
+
+  /** Of an array, the dead elements may be others. */
+  private boolean isHolderGone(Term marker, Part inner) {
+    return facts.plan.pieces().stream()
+        .anyMatch(
+            piece ->
+                piece.contains(inner)
+                    && !piece.isInArray()
+                    && facts.states.before(marker, facts.parts.indexOf(piece)).mayBeDead());
   }
 
   private List<Part> flaggedIn(Part part) {
@@ -214,12 +170,12 @@ final class BodyRepair extends Rewriter {
                         new Statement.If(
                             at,
                             facts.delegated.test(),
-                            site.frame().block(() -> setAll(part, indices, false)),
+                            site.frame().block(() -> PartFlag.handOver(site, facts.flags.values())),
                             null));
                 facts.delegated.destroy(site, indices);
               }
               for (Part piece : flaggedIn(part).reversed()) {
-                if (builtOnDemand.contains(piece)
+                if (uses.mayBuild(piece)
                     || facts.states.before(marker, facts.parts.indexOf(piece)).mayBeAlive()) {
                   Objects.requireNonNull(facts.flags.get(piece)).destroy(site, indices);
                 }
@@ -299,8 +255,10 @@ final class BodyRepair extends Rewriter {
 
   /** What holds the part will destroy it whatever happens, so a throw must not leave it dead. */
   private Term changeInner(MemberTracker.Call call, PartStates.State state, Term action) {
-    if (call.operator() == Operator.DESTROY) {
-      return state.mayBeDead() ? refuseDead(call) : action;
+    PartGap gap = facts.gaps.get(call.access().part());
+    if (gap != null && call.operator() == Operator.DESTROY) {
+      Term opening = effects(() -> emitOpening(gap, call.access()));
+      return state.mayBeDead() ? refuseDead(call) : Terms.sequence(List.of(opening), action);
     }
 
     Outcome<Term> rebuilt =
@@ -308,7 +266,8 @@ final class BodyRepair extends Rewriter {
           case EITHER ->
               Outcome.failure(() -> new Rejection(call.at(), Problem.DESTROYED_ON_SOME_PATHS));
           case ALIVE -> Outcome.trial(() -> effects(() -> emitRebuilding(call.access(), action)));
-          default -> Outcome.of(action);
+          default ->
+              Outcome.of(gap == null ? action : Terms.sequence(List.of(action), gap.close()));
         };
     if (!rebuilt.holds()) {
       site.reporter()
@@ -323,48 +282,22 @@ final class BodyRepair extends Rewriter {
 
   private void emitRebuilding(Part.Access access, Term action) {
     Term object = access.part().of(facts.tracker.object(), access.indices());
-    Type pointer = new Type.Pointer(Types.deeplyUnqualified(object.type()));
-    var hidden = new HiddenCode(site, at);
-    Term broken = hidden.value("broken", Terms.cast(pointer, Terms.ZERO));
-    new LifetimeCalls(site, at)
-        .emitCleanup(
-            broken,
-            true,
-            (inner, held) ->
-                inner
-                    .frame()
-                    .emit(
-                        new Statement.If(
-                            at,
-                            held,
-                            inner
-                                .frame()
-                                .block(
-                                    () ->
-                                        new MemberOperations(inner, at)
-                                            .construct(Terms.dereference(held), null)),
-                            null)));
+    var gap = new PartGap(site, at, object.type());
+    gap.declare(site, false);
     Term clear =
         effects(
             () -> {
-              buildHolder(access);
-              hidden.evaluate(Terms.store(broken, Terms.addressOf(pointer, object)));
+              emitOpening(gap, access);
               new MemberOperations(site, at).destroyAtExit(object);
             });
-    hidden.evaluate(
-        Terms.sequence(
-            List.of(afterArguments(clear, action)),
-            Terms.store(broken, Terms.cast(pointer, Terms.ZERO))));
+    new HiddenCode(site, at)
+        .evaluate(Terms.sequence(List.of(afterArguments(clear, action)), gap.close()));
   }
 
-  /** The call would build it on demand, but only after the old part has been destroyed. */
-  private void buildHolder(Part.Access access) {
-    facts.flags.forEach(
-        (piece, flag) -> {
-          if (facts.tracker.constructs() && piece.contains(access.part())) {
-            buildOnDemand(piece, flag, access.indices());
-          }
-        });
+  private void emitOpening(PartGap gap, Part.Access access) {
+    uses.buildHolder(access);
+    new HiddenCode(site, at)
+        .evaluate(gap.open(access.part().of(facts.tracker.object(), access.indices())));
   }
 
   private Term effects(Runnable step) {

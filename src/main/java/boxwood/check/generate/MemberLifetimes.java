@@ -16,8 +16,10 @@ import boxwood.typed.Label;
 import boxwood.typed.Rewriter;
 import boxwood.typed.Statement;
 import boxwood.typed.Term;
+import boxwood.typed.Walk;
 import boxwood.types.Basic;
 import boxwood.types.Field;
+import boxwood.types.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
@@ -48,6 +50,7 @@ public final class MemberLifetimes {
   private final int whole;
   private final PartStates states;
   private final Map<Part, PartFlag> flags = new LinkedHashMap<>();
+  private final Map<Part, PartGap> gaps = new LinkedHashMap<>();
   private final List<Statement.Goto> jumps = new ArrayList<>();
 
   /** Set while another constructor has built the whole object. */
@@ -73,13 +76,21 @@ public final class MemberLifetimes {
         flags.put(piece, new PartFlag(site, at, tracker, plan, piece));
       }
     }
+    for (Part part : plan.inner()) {
+      if (calls.values().stream()
+          .anyMatch(
+              call -> call.operator() == Operator.DESTROY && call.access().part().equals(part))) {
+        gaps.put(part, new PartGap(site, at, plan.typeOf(part)));
+      }
+    }
     this.repaired =
         calls.isEmpty()
             ? body
             : new BodyRepair(
                     site,
                     at,
-                    new BodyRepair.Facts(tracker, calls, plan, parts, states, flags, delegated),
+                    new BodyRepair.Facts(
+                        tracker, calls, plan, parts, states, flags, gaps, delegated),
                     jumps)
                 .repair(body);
   }
@@ -143,7 +154,26 @@ public final class MemberLifetimes {
                     call ->
                         call.getValue().access().part().equals(Part.WHOLE)
                             && !states.before(call.getKey(), whole).mayBeAlive());
-    return !onlyDelegates && plan.matters(piece);
+    return plan.matters(piece) && (!onlyDelegates || isUsedWhileDead(piece));
+  }
+
+  /** To take a pointer to it is no use. */
+  private boolean isUsedWhileDead(Part piece) {
+    var uses = new ArrayList<Term>();
+    new Walk() {
+      @Override
+      public void term(Term term) {
+        if (term instanceof Term.AddressOf(Type.Pointer _, Term _)) {
+          return;
+        }
+        Part.Access access = Part.named(term, tracker.receiver());
+        if (access != null && piece.contains(access.part())) {
+          uses.add(term);
+        }
+        super.term(term);
+      }
+    }.statement(body);
+    return uses.stream().anyMatch(use -> states.before(use, parts.indexOf(piece)).mayBeDead());
   }
 
   /** The body, with what its own calls need around them. */
@@ -170,6 +200,7 @@ public final class MemberLifetimes {
     if (tracker.constructs() && plan.isCalledItself(Part.WHOLE)) {
       prepareDelegation();
     }
+    gaps.values().forEach(gap -> gap.declare(site, true));
   }
 
   private void prepare(Part piece) {
@@ -207,17 +238,7 @@ public final class MemberLifetimes {
               true,
               (inner, pointer) -> {
                 Statement.Block handOver =
-                    inner
-                        .frame()
-                        .block(
-                            () ->
-                                flags
-                                    .values()
-                                    .forEach(
-                                        flag -> {
-                                          flag.tryBuild(inner, List.of());
-                                          flag.set(inner, List.of(), false);
-                                        }));
+                    inner.frame().block(() -> PartFlag.handOver(inner, flags.values()));
                 if (new LifetimeCalls(inner, at).destructorIfAny(tracker.object().type()) != null) {
                   inner.frame().emit(new Statement.If(at, pointer, handOver, null));
                 }

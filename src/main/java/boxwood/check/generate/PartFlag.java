@@ -20,6 +20,7 @@ import boxwood.types.Type;
 import boxwood.types.Types;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -132,6 +133,14 @@ final class PartFlag {
 
   void set(Site site, List<Term> indices, boolean alive) {
     each(site, indices, false, all -> store(site, all, alive));
+  }
+
+  /** Completes the object and clears its flags, since its own destructor is about to run. */
+  static void handOver(Site site, Collection<PartFlag> flags) {
+    for (PartFlag flag : flags) {
+      flag.tryBuild(site, List.of());
+      flag.set(site, List.of(), false);
+    }
   }
 
   /** Destroys what is alive. */
