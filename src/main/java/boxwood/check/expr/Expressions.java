@@ -25,6 +25,7 @@ import boxwood.types.Basic;
 import boxwood.types.Cost;
 import boxwood.types.Enumeration;
 import boxwood.types.Keywords;
+import boxwood.types.LibraryItem;
 import boxwood.types.Type;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
@@ -164,6 +165,14 @@ public final class Expressions {
       return new Calls(site, call.at())
           .byValue(interpret(call.callee()), interpretAll(call.arguments()), target);
     }
+    Entry local = site.scope().hidingLocal(name.name());
+    if (local != null && hidesFunctions(Types.referent(local.type()))) {
+      return new Calls(site, call.at())
+          .byValue(
+              List.of(new NameReadings(site).reading(name.at(), local)),
+              interpretAll(call.arguments()),
+              target);
+    }
     if (name.name().startsWith("_") && site.scope().lookup(name.name()).isEmpty()) {
       List<Reading> generic =
           new Builtins(site, call.at()).call(name.name(), call.arguments(), target);
@@ -179,6 +188,16 @@ public final class Expressions {
       }
     }
     return new Calls(site, call.at()).byName(name.name(), arguments, target);
+  }
+
+  /**
+   * Any other variable leaves the functions of its name callable, as in {@code auto size =
+   * size(v)}.
+   */
+  private static boolean hidesFunctions(Type variable) {
+    return Types.isClosure(variable)
+        || Types.isItem(variable, LibraryItem.FUNCTION)
+        || Types.functionIn(variable) != null;
   }
 
   private boolean takesRange(String function, int position) {

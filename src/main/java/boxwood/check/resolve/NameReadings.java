@@ -98,7 +98,7 @@ public final class NameReadings {
   }
 
   /** The entries come innermost first. */
-  private static List<Entry> unhidden(List<Entry> entries) {
+  static List<Entry> unhidden(List<Entry> entries) {
     var visible = new ArrayList<Entry>(entries.size());
     boolean hides = false;
     for (Entry entry : entries) {

@@ -207,6 +207,19 @@ public final class Scope {
     return lookup(key, null);
   }
 
+  /** The latest of the innermost declarations of a name in a function, if it hides every type. */
+  @Nullable
+  public Entry hidingLocal(String name) {
+    var key = new Key.Name(name);
+    for (Scope scope = this; scope != null && scope.routine != null; scope = scope.parent) {
+      OverloadSet set = scope.values.isEmpty() ? null : scope.values.get(key);
+      if (set != null) {
+        return set.all().getLast().hidesEveryType() ? set.all().getLast() : null;
+      }
+    }
+    return null;
+  }
+
   /** As {@link #lookup(Key)}, but it may leave out functions that need a struct not among these. */
   public List<Entry> lookup(Key key, @Nullable Set<Aggregate> structs) {
     var found = new ArrayList<Entry>(2);
