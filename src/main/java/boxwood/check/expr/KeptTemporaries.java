@@ -2,14 +2,17 @@ package boxwood.check.expr;
 
 import boxwood.check.state.Frame;
 import boxwood.diagnostics.SourceText;
+import boxwood.flow.Path;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Initializer;
 import boxwood.typed.Routine;
 import boxwood.typed.Term;
+import boxwood.typed.Terms;
 import boxwood.typed.Variable;
 import boxwood.types.LibraryItem;
 import boxwood.types.Type;
 import boxwood.types.Types;
+import java.util.List;
 
 /**
  * Makes the temporaries that a variable leads into last as long as it does: one that a reference is
@@ -46,7 +49,9 @@ final class KeptTemporaries {
           new Term.Cast(cast.type(), object(cast.operand()));
       case Term.Cast cast -> new Term.Cast(cast.type(), in(cast.operand()));
       case Term.AddressOf pointer -> new Term.AddressOf(pointer.type(), object(pointer.object()));
-      case Term.Sequence sequence -> new Term.Sequence(sequence.effects(), in(sequence.value()));
+      case Term.Sequence sequence ->
+          new Term.Sequence(
+              withKept(sequence.effects(), pointedTo(sequence.value())), in(sequence.value()));
       case Term.Conditional choice ->
           new Term.Conditional(
               choice.type(), choice.condition(), in(choice.whenTrue()), in(choice.whenFalse()));
@@ -76,7 +81,8 @@ final class KeptTemporaries {
           new Term.Component(part.type(), object(part.tuple()), part.index());
       case Term.Dereference target -> new Term.Dereference(target.type(), in(target.pointer()));
       case Term.Sequence sequence ->
-          new Term.Sequence(sequence.effects(), object(sequence.value()));
+          new Term.Sequence(
+              withKept(sequence.effects(), sequence.value()), object(sequence.value()));
       case Term.Temporary temporary -> {
         Term.Temporary held = borrows(temporary.type()) ? withKeptSources(temporary) : temporary;
         yield frame.lasting(
@@ -88,6 +94,26 @@ final class KeptTemporaries {
       }
       default -> term;
     };
+  }
+
+  private static Term pointedTo(Term pointer) {
+    return switch (pointer) {
+      case Term.Cast cast -> pointedTo(cast.operand());
+      case Term.AddressOf address -> address.object();
+      default -> Terms.NOTHING;
+    };
+  }
+
+  /** One of the effects may make the temporary that the object is, or lies in. */
+  private List<Term> withKept(List<Term> effects, Term object) {
+    Variable named = Path.start(object) instanceof Term.Load load ? load.variable() : null;
+    return effects.stream()
+        .map(
+            effect ->
+                effect instanceof Term.Temporary held && held.variable() == named
+                    ? object(held)
+                    : effect)
+        .toList();
   }
 
   private Term.Temporary withKeptSources(Term.Temporary held) {

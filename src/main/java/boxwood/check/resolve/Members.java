@@ -4,6 +4,7 @@ import boxwood.check.match.Reading;
 import boxwood.check.scope.Entry;
 import boxwood.check.state.Observer;
 import boxwood.check.state.Site;
+import boxwood.check.terms.CConversions;
 import boxwood.diagnostics.Diagnostic;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
@@ -157,13 +158,25 @@ public final class Members {
     }
   }
 
-  private static Term select(Term tuple, int index) {
+  /** Of a written tuple it is the part itself, since the tuple would hold only the bits of that. */
+  private Term select(Term tuple, int index) {
     if (tuple instanceof Term.Sequence sequence) {
       return new Term.Sequence(sequence.effects(), select(sequence.value(), index));
     }
-    if (tuple instanceof Term.Composite composite && Terms.isPure(composite)) {
-      return composite.parts().get(index);
+    if (!(tuple instanceof Term.Composite composite)) {
+      return Terms.component(tuple, index);
     }
-    return Terms.component(tuple, index);
+    Term chosen = composite.parts().get(index);
+    if (Terms.isPure(composite)) {
+      return chosen;
+    }
+    if (CConversions.isScalar(chosen.type())) {
+      return Terms.component(tuple, index);
+    }
+    var effects = new ArrayList<Term>();
+    composite.parts().subList(0, index).forEach(part -> effects.add(Terms.discard(part)));
+    Term held = site.frame().stable(at, chosen, effects);
+    composite.parts().stream().skip(index + 1L).forEach(part -> effects.add(Terms.discard(part)));
+    return Terms.sequence(effects, held);
   }
 }
