@@ -6,6 +6,7 @@ import boxwood.check.resolve.LifetimeCalls;
 import boxwood.check.resolve.ReadingChooser;
 import boxwood.check.state.Frame;
 import boxwood.check.state.Site;
+import boxwood.check.terms.CConversions;
 import boxwood.check.terms.Coercions;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Problem;
@@ -82,7 +83,7 @@ final class Conditionals {
     List<Reading> whenTrue;
     if (conditional.whenTrue() != null) {
       test = test(conditional.condition());
-      whenTrue = expressions.interpret(conditional.whenTrue());
+      whenTrue = branch(conditional.whenTrue());
     } else {
       Reading value = terms.settle(conditional.condition());
       var held = new ArrayDeque<Term>();
@@ -96,7 +97,7 @@ final class Conditionals {
                 return Terms.sequence(effects, once.build(outcome));
               });
     }
-    List<Reading> whenFalse = expressions.interpret(conditional.whenFalse());
+    List<Reading> whenFalse = branch(conditional.whenFalse());
     var readings = new ArrayList<Reading>();
     addPairs(test, whenTrue, whenFalse, readings);
     if (readings.isEmpty()) {
@@ -112,6 +113,22 @@ final class Conditionals {
           Types.referent(whenFalse.getFirst().type()));
     }
     return readings;
+  }
+
+  /** As in C, a narrow unsigned bit-field is an int, so that the other branch may be negative. */
+  private List<Reading> branch(Expr expr) {
+    List<Reading> readings = expressions.interpret(expr);
+    Reading only = readings.getFirst();
+    if (!(expr instanceof Expr.Member)
+        || readings.size() > 1
+        || only.type().bare() != Basic.UNSIGNED_INT) {
+      return readings;
+    }
+    Reading built = site.frame().withoutEvaluating(() -> Reading.of(only.term(at)));
+    return CConversions.promoted(built.term(at)) == Basic.INT
+        ? List.of(
+            only.derive(Basic.INT, false, Cost.ZERO, field -> new Term.Cast(Basic.INT, field)))
+        : readings;
   }
 
   private void addPairs(
@@ -188,9 +205,31 @@ final class Conditionals {
     }
     Type first = Types.decay(one).bare();
     Type second = Types.decay(other).bare();
-    if (first != second && CommonTypes.isPlainEnum(first) && CommonTypes.isPlainEnum(second)) {
+    if (first != second && meetAsIntegers(first, second)) {
       return new CommonTypes.Common(Basic.INT, Bindings.EMPTY);
     }
+    if ((first == Basic.UNSIGNED_LONG && second == Basic.LONG_LONG)
+        || (first == Basic.LONG_LONG && second == Basic.UNSIGNED_LONG)) {
+      return new CommonTypes.Common(Basic.UNSIGNED_LONG_LONG, Bindings.EMPTY);
+    }
     return CommonTypes.of(first, second, Bindings.EMPTY);
+  }
+
+  /** Neither of these types holds all the values of the other, and C promotes both. */
+  private static boolean meetAsIntegers(Type first, Type second) {
+    if (first instanceof Basic one && second instanceof Basic other) {
+      return isNarrow(one)
+          && isNarrow(other)
+          && one.isUnsigned() != other.isUnsigned()
+          && (one.isUnsigned() ? one.size() >= other.size() : other.size() >= one.size());
+    }
+    return CommonTypes.isPlainEnum(first) && CommonTypes.isPlainEnum(second);
+  }
+
+  private static boolean isNarrow(Basic type) {
+    return type.isInteger()
+        && !type.isUnit()
+        && type != Basic.BOOL
+        && type.size() < Basic.INT.size();
   }
 }

@@ -264,6 +264,10 @@ public final class Expressions {
           .byName(name, List.of(List.of(object), interpret(list, object.type())), target);
     }
     List<List<Reading>> operands = receiving(operation.operator(), operation.operands());
+    if (operation.operator().isComparison()
+        && operation.operands().stream().anyMatch(Expr.IntegerLiteral.class::isInstance)) {
+      operands.replaceAll(ReadingChooser::withoutJoins);
+    }
     if (operation.operator() == Operator.SUBSCRIPT && isOfArray(operands)) {
       return new Calls(site, at).builtIn(Operator.SUBSCRIPT, operands);
     }

@@ -10,6 +10,7 @@ import boxwood.diagnostics.Outcome;
 import boxwood.diagnostics.Problem;
 import boxwood.diagnostics.Rejection;
 import boxwood.diagnostics.Remark;
+import boxwood.diagnostics.SourceText;
 import boxwood.diagnostics.Span;
 import boxwood.syntax.tree.Operator;
 import boxwood.typed.Term;
@@ -133,7 +134,25 @@ public final class ReadingChooser {
     return cost;
   }
 
-  public Reading conditionReading(Span at, List<Reading> readings) {
+  /** For a comparison with 0. Arithmetic on a char can also make a string, which has none. */
+  public static List<Reading> withoutJoins(List<Reading> readings) {
+    if (readings.size() == 1 || readings.stream().noneMatch(ReadingChooser::isOnNumbers)) {
+      return readings;
+    }
+    return readings.stream()
+        .filter(
+            reading ->
+                !(reading.type().bare() instanceof Type.Instance instance
+                    && instance.aggregate().at().origin() == SourceText.Origin.LIBRARY))
+        .toList();
+  }
+
+  private static boolean isOnNumbers(Reading reading) {
+    return Pruning.isIntrinsic(reading) && reading.type() instanceof Basic;
+  }
+
+  public Reading conditionReading(Span at, List<Reading> all) {
+    List<Reading> readings = withoutJoins(all);
     Outcome<List<Reading>> comparisons =
         new Calls(site, at)
             .probe(
