@@ -93,8 +93,13 @@ probe(struct slots *slots, size_t hash, bool (*test)(const struct entry *, const
   }
 }
 
+// ThreadSanitizer would see the reads of memcmp, which come before it is told of their order.
 static bool has_words(const struct entry *entry, const size_t *words, size_t count) {
-  return entry->count == count && memcmp(entry->words, words, count * sizeof *words) == 0;
+  bool same = entry->count == count;
+  for (size_t index = 0; same && index < count; index++) {
+    same = entry->words[index] == words[index];
+  }
+  return same;
 }
 
 static bool has_origin(const struct entry *entry, const size_t *origin, size_t count) {
