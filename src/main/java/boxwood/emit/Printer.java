@@ -20,6 +20,7 @@ public final class Printer {
           "unknown-warning-option",
           "address",
           "address-of-packed-member",
+          "alloca",
           "attributes",
           "bad-function-cast",
           "builtin-declaration-mismatch",

@@ -62,11 +62,11 @@ public enum Support {
       #pragma GCC diagnostic ignored "-Wstringop-overflow"
       #pragma GCC diagnostic ignored "-Wstringop-overread"
       static __inline__ void __boxwood_copy(void *to, const void *from, unsigned long size) {
-        if (size == 8) {
+        if (__builtin_expect(size == 8, 1)) {
           __builtin_memmove(to, from, 8);
-        } else if (size == 4) {
+        } else if (__builtin_expect(size == 4, 1)) {
           __builtin_memmove(to, from, 4);
-        } else if (size == 16) {
+        } else if (__builtin_expect(size == 16, 1)) {
           __builtin_memmove(to, from, 16);
         } else if (size == 1) {
           __builtin_memmove(to, from, 1);

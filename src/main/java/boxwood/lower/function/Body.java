@@ -213,6 +213,13 @@ public final class Body {
         activation.name() + "_" + kind, new CType.Function(CBasic.VOID, types, false), List.of());
   }
 
+  /** Then gcc keeps what {@code alloca} gives until the caller returns. */
+  public boolean isAlwaysInlined() {
+    return routine != null
+        && routine.annotations().attributes().stream()
+            .anyMatch(attribute -> attribute.name().equals("always_inline"));
+  }
+
   public boolean isQuiet() {
     return quiet;
   }

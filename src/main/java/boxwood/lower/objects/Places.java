@@ -89,7 +89,7 @@ public final class Places {
    */
   public Name buffer(String name, Type type, long leastAlignment) {
     return Erasure.readsVariables(type)
-        ? new Rooms(body.code, measures.of(type), leastAlignment).take(name)
+        ? new Rooms(body.code, measures.of(type), leastAlignment, false).take(name)
         : body.code.inPrologue(() -> roomsOnEntry(type, leastAlignment).take(name));
   }
 
@@ -97,7 +97,7 @@ public final class Places {
     Measures.Measure measure = measures.of(type);
     return rooms.computeIfAbsent(
         List.of(measure.size(), measure.alignment(), leastAlignment),
-        _ -> new Rooms(body.code, measure, leastAlignment));
+        _ -> new Rooms(body.code, measure, leastAlignment, !body.isAlwaysInlined()));
   }
 
   /** A member of a struct, union or tuple. */
