@@ -56,7 +56,7 @@ public final class NameReadings {
               .map(List::of)
               .orElse(entries);
     }
-    entries = entries.size() > 1 ? unhidden(entries) : entries;
+    entries = entries.size() > 1 ? Entry.unhidden(entries) : entries;
     site.reporter().observer().mentionIfSole(at, entries);
     var readings = new ArrayList<Reading>(entries.size());
 
@@ -95,19 +95,6 @@ public final class NameReadings {
                 entry ->
                     entry.symbolOrNull() instanceof Variable
                         && entry.at().origin() == SourceText.Origin.USER);
-  }
-
-  /** The entries come innermost first. */
-  static List<Entry> unhidden(List<Entry> entries) {
-    var visible = new ArrayList<Entry>(entries.size());
-    boolean hides = false;
-    for (Entry entry : entries) {
-      if (!hides || entry.isFunction()) {
-        visible.add(entry);
-      }
-      hides |= entry.hidesEveryType();
-    }
-    return visible;
   }
 
   /** What a name means if nothing declares it. */

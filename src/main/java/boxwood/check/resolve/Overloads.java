@@ -126,7 +126,7 @@ public final class Overloads {
   private List<Entry> named(String name, List<List<Type>> operands) {
     List<Entry> found = site.scope().lookup(new Key.Name(name), structs);
     List<Entry> entries =
-        found.size() > 1 && !found.getFirst().isFunction() ? NameReadings.unhidden(found) : found;
+        found.size() > 1 && !found.getFirst().isFunction() ? Entry.unhidden(found) : found;
     Entry supplied =
         site.generator().supplies(site.scope(), name)
             ? site.generator().function(site, name, operands)

@@ -21,6 +21,7 @@ import boxwood.types.Type;
 import boxwood.types.TypeNames;
 import boxwood.types.TypeVariable;
 import boxwood.types.Types;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -266,6 +267,19 @@ public final class Entry {
       }
     }
     throw new Rejection(error);
+  }
+
+  /** The entries come innermost first. */
+  public static List<Entry> unhidden(List<Entry> entries) {
+    var visible = new ArrayList<Entry>(entries.size());
+    boolean hides = false;
+    for (Entry entry : entries) {
+      if (!hides || entry.isFunction()) {
+        visible.add(entry);
+      }
+      hides |= entry.hidesEveryType();
+    }
+    return visible;
   }
 
   public Signature signature() {
