@@ -6,7 +6,6 @@ import boxwood.check.resolve.LifetimeCalls;
 import boxwood.check.resolve.ReadingChooser;
 import boxwood.check.state.Frame;
 import boxwood.check.state.Site;
-import boxwood.check.terms.CConversions;
 import boxwood.check.terms.Coercions;
 import boxwood.diagnostics.Nullable;
 import boxwood.diagnostics.Problem;
@@ -115,20 +114,8 @@ final class Conditionals {
     return readings;
   }
 
-  /** As in C, a narrow unsigned bit-field is an int, so that the other branch may be negative. */
   private List<Reading> branch(Expr expr) {
-    List<Reading> readings = expressions.interpret(expr);
-    Reading only = readings.getFirst();
-    if (!(expr instanceof Expr.Member)
-        || readings.size() > 1
-        || only.type().bare() != Basic.UNSIGNED_INT) {
-      return readings;
-    }
-    Reading built = site.frame().withoutEvaluating(() -> Reading.of(only.term(at)));
-    return CConversions.promoted(built.term(at)) == Basic.INT
-        ? List.of(
-            only.derive(Basic.INT, false, Cost.ZERO, field -> new Term.Cast(Basic.INT, field)))
-        : readings;
+    return Promotions.promoted(expressions.interpret(expr));
   }
 
   private void addPairs(
@@ -208,8 +195,11 @@ final class Conditionals {
     if (first != second && meetAsIntegers(first, second)) {
       return new CommonTypes.Common(Basic.INT, Bindings.EMPTY);
     }
-    if ((first == Basic.UNSIGNED_LONG && second == Basic.LONG_LONG)
-        || (first == Basic.LONG_LONG && second == Basic.UNSIGNED_LONG)) {
+    if (first instanceof Basic number
+        && second instanceof Basic partner
+        && number.isInteger()
+        && partner.isInteger()
+        && number.usual(partner) == Basic.UNSIGNED_LONG_LONG) {
       return new CommonTypes.Common(Basic.UNSIGNED_LONG_LONG, Bindings.EMPTY);
     }
     return CommonTypes.of(first, second, Bindings.EMPTY);
@@ -227,9 +217,6 @@ final class Conditionals {
   }
 
   private static boolean isNarrow(Basic type) {
-    return type.isInteger()
-        && !type.isUnit()
-        && type != Basic.BOOL
-        && type.size() < Basic.INT.size();
+    return type.isInteger() && type != Basic.BOOL && type.size() < Basic.INT.size();
   }
 }

@@ -268,6 +268,7 @@ public final class Expressions {
         && operation.operands().stream().anyMatch(Expr.IntegerLiteral.class::isInstance)) {
       operands.replaceAll(ReadingChooser::withoutJoins);
     }
+    Promotions.promoteOperands(operation.operator(), operands);
     if (operation.operator() == Operator.SUBSCRIPT && isOfArray(operands)) {
       return new Calls(site, at).builtIn(Operator.SUBSCRIPT, operands);
     }

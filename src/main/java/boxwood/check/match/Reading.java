@@ -11,6 +11,7 @@ import boxwood.typed.Term;
 import boxwood.typed.Terms;
 import boxwood.types.Bindings;
 import boxwood.types.Cost;
+import boxwood.types.Field;
 import boxwood.types.Forall;
 import boxwood.types.Substitution;
 import boxwood.types.Type;
@@ -46,9 +47,15 @@ public record Reading(
    * @param entry the declaration that the outermost name or call stands for
    * @param deleted whether the expression uses any deleted declaration
    * @param operands the arguments of a call, or without an entry, the components of a tuple
+   * @param field the member that the expression selects
    */
-  public record Origin(@Nullable Entry entry, boolean deleted, List<Reading> operands) {
+  public record Origin(
+      @Nullable Entry entry, boolean deleted, List<Reading> operands, @Nullable Field field) {
     public static final Origin NONE = new Origin(null, false, List.of());
+
+    private Origin(@Nullable Entry entry, boolean deleted, List<Reading> operands) {
+      this(entry, deleted, operands, null);
+    }
 
     private Origin settled(Bindings solved) {
       var known = new ArrayList<Reading>(operands.size());
@@ -59,7 +66,7 @@ public record Reading(
                 ? operand
                 : operand.derive(type, operand.lvalue, Cost.ZERO, term -> term));
       }
-      return new Origin(entry, deleted, known);
+      return new Origin(entry, deleted, known, field);
     }
   }
 
@@ -151,6 +158,11 @@ public record Reading(
     boolean deleted = origin.deleted || (entry != null && entry.isDeleted());
     return new Reading(
         type, lvalue, cost, own, bindings, demands, new Origin(entry, deleted, operands), builder);
+  }
+
+  public Reading selecting(Field field) {
+    var member = new Origin(origin.entry, origin.deleted, origin.operands, field);
+    return new Reading(type, lvalue, cost, own, bindings, demands, member, builder);
   }
 
   public Reading demanding(Forall clause, List<Type> arguments) {

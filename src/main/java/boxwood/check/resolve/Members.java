@@ -92,20 +92,22 @@ public final class Members {
   public Reading field(Reading object, Field field, Cost cost) {
     Type owner = Types.referent(object.type());
     Type type = Terms.memberType(((Type.Instance) owner.bare()).typeOf(field), owner);
-    return object.derive(
-        type,
-        true,
-        cost,
-        term -> {
-          Term outer = Terms.referent(term);
-          if (field.index() > 0 && !Types.isComplete(outer.type())) {
-            throw new Rejection(at, Problem.MEMBERS_WITHOUT_PLACE, outer.type());
-          }
-          Term member = Terms.member(outer, field);
+    return object
+        .derive(
+            type,
+            true,
+            cost,
+            term -> {
+              Term outer = Terms.referent(term);
+              if (field.index() > 0 && !Types.isComplete(outer.type())) {
+                throw new Rejection(at, Problem.MEMBERS_WITHOUT_PLACE, outer.type());
+              }
+              Term member = Terms.member(outer, field);
 
-          site.reporter().observer().mentionMember(at, field, member.type());
-          return member;
-        });
+              site.reporter().observer().mentionMember(at, field, member.type());
+              return member;
+            })
+        .selecting(field);
   }
 
   public List<Reading> component(List<Reading> tuples, int index) {

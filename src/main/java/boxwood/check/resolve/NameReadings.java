@@ -166,7 +166,10 @@ public final class NameReadings {
       boolean lvalue =
           !(entry.symbolOrNull() instanceof Enumerator)
               && (entry.kind() != Entry.Kind.ALIAS || Terms.isLvalue(entry.term()));
-      return Reading.of(entry, lvalue, _ -> termFor(at, entry));
+      Reading object = Reading.of(entry, lvalue, _ -> termFor(at, entry));
+      return entry.kind() == Entry.Kind.ALIAS && entry.term() instanceof Term.Member member
+          ? object.selecting(member.field())
+          : object;
     }
     Opened opened = Opened.of(Objects.requireNonNull(entry.callable()));
     Reading reading =

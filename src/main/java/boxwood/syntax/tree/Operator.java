@@ -84,6 +84,14 @@ public enum Operator {
     return compareTo(PRE_INCREMENT) >= 0 && compareTo(POST_DECREMENT) <= 0;
   }
 
+  /** It computes a number from the values of numbers. */
+  public boolean isArithmetic() {
+    return this == PLUS
+        || this == NEGATE
+        || this == COMPLEMENT
+        || (compareTo(ADD) >= 0 && compareTo(OR) <= 0);
+  }
+
   public boolean isComparison() {
     return compareTo(LESS) >= 0 && compareTo(NOT_EQUAL) <= 0;
   }
