@@ -215,9 +215,7 @@ public final class Body {
 
   /** Then gcc keeps what {@code alloca} gives until the caller returns. */
   public boolean isAlwaysInlined() {
-    return routine != null
-        && routine.annotations().attributes().stream()
-            .anyMatch(attribute -> attribute.name().equals("always_inline"));
+    return routine != null && Attribute.has(routine.annotations().attributes(), "always_inline");
   }
 
   public boolean isQuiet() {
