@@ -1,4 +1,4 @@
-// Prints a million numbers, one to a line, each line flushed. Twin of print.cfa.
+// Prints a million numbers, one to a line. Twin of print.cfa.
 #include <cstdio>
 
 int main() {
@@ -6,7 +6,6 @@ int main() {
   long sum = 0;
   for (int i = 0; i < 1000000; i++) {
     std::fprintf(sink, "%d\n", i * 37);
-    std::fflush(sink);
     sum += i;
   }
   std::fclose(sink);
